@@ -1,0 +1,52 @@
+import { Policy } from "../portable/policy";
+
+/** The levels of this many first rounds are kept, since every run needs them again. */
+const KEPT_ROUNDS: i32 = 1 << 17;
+const CHUNK_ROUNDS: i32 = 256;
+export const LEVEL_BYTES: i32 = 16;
+
+/** (level, √level) for each round, worked out a chunk at a time, off the round's critical path. */
+export class Levels {
+  private kept: usize = 0;
+  private keptRounds: i32 = 0;
+  private filled: i32 = 0;
+  private readonly chunk: usize = heap.alloc(CHUNK_ROUNDS * LEVEL_BYTES);
+  private chunkStart: f64 = -Infinity;
+  /** The last round of the stretch that `locate` last pointed into. */
+  lastRound: f64 = 0;
+
+  constructor(private readonly policy: Policy) {
+    this.keptRounds = <i32>min(policy.horizon, <f64>KEPT_ROUNDS);
+    this.kept = heap.alloc(this.keptRounds * LEVEL_BYTES);
+  }
+
+  /** The address of this round's pair; those of the rounds up to `lastRound` follow it. */
+  locate(round: f64): usize {
+    if (round > this.filled) return this.extend(round);
+    this.lastRound = this.filled;
+    return this.kept + (<usize>(<i32>round) - 1) * LEVEL_BYTES;
+  }
+
+  private extend(round: f64): usize {
+    if (round <= this.keptRounds) {
+      const count = min(this.keptRounds, <i32>round + CHUNK_ROUNDS) - this.filled;
+      this.fill(this.kept + this.filled * LEVEL_BYTES, this.filled + 1, count);
+      this.filled += count;
+      return this.locate(round);
+    }
+    if (round < this.chunkStart || round >= this.chunkStart + CHUNK_ROUNDS) {
+      this.chunkStart = round;
+      this.fill(this.chunk, round, CHUNK_ROUNDS);
+    }
+    this.lastRound = this.chunkStart + (CHUNK_ROUNDS - 1);
+    return this.chunk + <usize>(round - this.chunkStart) * LEVEL_BYTES;
+  }
+
+  private fill(pairs: usize, firstRound: f64, count: i32): void {
+    for (let i = 0; i < count; i++) {
+      const level = this.policy.levelAt(firstRound + i);
+      store<f64>(pairs + i * LEVEL_BYTES, level);
+      store<f64>(pairs + i * LEVEL_BYTES, Math.sqrt(level), 8);
+    }
+  }
+}

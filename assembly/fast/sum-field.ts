@@ -1,0 +1,61 @@
+import { opaque } from "../constants";
+import { Rule } from "../portable/policy";
+import { Entrant, ROUNDING } from "./field";
+import { ListField } from "./list-field";
+
+function gather(array: usize, first: usize, second: usize): v128 {
+  return v128.load_lane<f64>(array + second, v128.load_zero<f64>(array + first), 1);
+}
+
+/** The actions of a list under the linear reward and a Hoeffding or Bernstein score, two arms at a time. */
+export class SumField extends ListField {
+  override evaluate(entrant: Entrant): void {
+    const policy = this.learner.policy;
+    const counts = policy.statistics.counts.dataStart;
+    const sums = policy.statistics.sums.dataStart;
+    const isBernstein = policy.rule === Rule.Bernstein;
+    const thirds = (isBernstein ? policy.statistics.spreads : policy.weights).dataStart;
+    const level = f64x2.splat(isBernstein ? policy.level : policy.radius);
+    const cap = f64x2.splat(policy.cap);
+    const one = opaque(1);
+    const six = opaque(6);
+    const nine = opaque(9);
+    const end = this.sets.arms.dataStart + 4 * this.sets.starts[entrant.index + 1];
+    let merit: f64 = 0;
+    // Per lane: 2·level·slope, the sizes of the terms, and the least count.
+    let growth = f64x2.splat(0);
+    let magnitude = f64x2.splat(0);
+    let least = one;
+    for (let at = this.sets.arms.dataStart + 4 * this.sets.starts[entrant.index]; at < end; at += 8) {
+      const isPair = at + 4 < end;
+      const first = 8 * load<u32>(at);
+      const second = isPair ? 8 * load<u32>(at, 4) : first;
+      const n = gather(counts, first, second);
+      const mean = f64x2.div(gather(sums, first, second), n);
+      const third = gather(thirds, first, second);
+      let root: v128;
+      let linear = f64x2.splat(0);
+      if (isBernstein) {
+        const inverse = f64x2.div(one, n);
+        const rate = f64x2.mul(level, inverse);
+        const variance = f64x2.sub(f64x2.mul(third, inverse), f64x2.mul(mean, mean));
+        root = f64x2.sqrt(f64x2.mul(f64x2.mul(six, f64x2.pmax(linear, variance)), rate));
+        linear = f64x2.mul(nine, rate);
+      } else root = f64x2.mul(level, f64x2.sqrt(f64x2.div(third, n)));
+      const score = f64x2.pmin(cap, f64x2.add(f64x2.add(mean, root), linear));
+      merit += f64x2.extract_lane(score, 0);
+      if (isPair) merit += f64x2.extract_lane(score, 1);
+      const bonus = f64x2.add(root, f64x2.add(linear, linear));
+      growth = f64x2.add(growth, v128.and(bonus, f64x2.lt(score, cap)));
+      magnitude = f64x2.add(magnitude, f64x2.add(bonus, f64x2.abs(mean)));
+      least = f64x2.pmin(least, n);
+    }
+    if (policy.level === 0 || !i64x2.all_true(least)) super.evaluate(entrant);
+    else
+      entrant.set(merit, ROUNDING * laneSum(magnitude), laneSum(growth) * (0.5 / policy.level), policy.level);
+  }
+}
+
+function laneSum(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+}

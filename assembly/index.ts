@@ -1,0 +1,57 @@
+// The module's exports. src/engine/wasm/ is their only caller.
+import { fastSimulation } from "./fast/choose";
+import { STATE_WORDS, Stream } from "./portable/random";
+import { Reader } from "./portable/reader";
+import { Simulation } from "./portable/simulation";
+import { Column } from "./portable/tally";
+
+export { rewind, used } from "./arena";
+export { bernsteinIndices, hoeffdingIndices } from "./indices";
+export { fillUniforms } from "./random";
+export { floorBytes, prepareFloors, sampleCorrelated } from "./sampling";
+export { exhaustiveSearch, hullSweep, subsetScratchBytes } from "./subset";
+
+import { seedState } from "./random";
+
+/** Room for `bytes`, and for the kernels' overrun of less than one vector. */
+export function allocate(bytes: usize): usize {
+  return heap.alloc(bytes + 16);
+}
+
+export function observationStream(seed: f64, batch: i32): usize {
+  const state = heap.alloc(4 * STATE_WORDS);
+  seedState(state, seed, batch, Stream.Observations);
+  return state;
+}
+
+export function newFloats(length: i32): Float64Array {
+  return new Float64Array(length);
+}
+
+export function addressOf(array: Float64Array): usize {
+  return array.dataStart;
+}
+
+export function lengthOf(array: Float64Array): i32 {
+  return array.length;
+}
+
+export function newSimulation(numbers: Float64Array): Simulation {
+  return fastSimulation(new Reader(numbers));
+}
+
+export function beginBlock(simulation: Simulation, firstRun: i32, runs: i32, curves: i32): void {
+  simulation.beginBlock(firstRun, runs, curves);
+}
+
+export function advance(simulation: Simulation, budget: f64): f64 {
+  return simulation.advance(budget);
+}
+
+export function tallyColumn(simulation: Simulation, column: Column): Float64Array {
+  return simulation.tally.column(column);
+}
+
+export function faultOf(simulation: Simulation): Float64Array {
+  return simulation.learner.reward.fault;
+}

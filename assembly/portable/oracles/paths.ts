@@ -1,0 +1,74 @@
+import { exp, log } from "../math";
+import { Random } from "../random";
+import { Graph } from "./graph";
+import { beats, Oracle, UNAVAILABLE } from "./oracle";
+
+/** Paths from source to target. Nodes are numbered so that every edge goes up. */
+export class PathOracle extends Oracle {
+  /** Of the best path from the source to each node: its score, its keys' sum and its last edge. */
+  private readonly totals: Float64Array;
+  private readonly keyTotals: Float64Array;
+  private readonly lastEdges: Int32Array;
+
+  constructor(
+    private readonly graph: Graph,
+    /** The edges, ordered by their tails. */
+    private readonly order: Int32Array,
+    private readonly source: i32,
+    private readonly target: i32,
+  ) {
+    super(graph.maxSize, true);
+    this.totals = new Float64Array(graph.nodeCount);
+    this.keyTotals = new Float64Array(graph.nodeCount);
+    this.lastEdges = new Int32Array(graph.nodeCount);
+  }
+
+  maximize(scores: Float64Array, keys: Float64Array): void {
+    const totals = this.totals;
+    const keyTotals = this.keyTotals;
+    totals.fill(UNAVAILABLE);
+    totals[this.source] = 0;
+    for (let i = 0; i < this.order.length; i++) {
+      const edge = this.order[i];
+      const tail = this.graph.tails[edge];
+      const head = this.graph.heads[edge];
+      const total = totals[tail] + scores[edge];
+      const key = keyTotals[tail] + keys[edge];
+      if (total !== UNAVAILABLE && beats(total, key, totals[head], keyTotals[head])) {
+        totals[head] = total;
+        keyTotals[head] = key;
+        this.lastEdges[head] = edge;
+      }
+    }
+    this.trace(totals[this.target] !== UNAVAILABLE);
+  }
+
+  /** Uniform over paths: a node keeps an edge in proportion to the paths that arrive by it. */
+  override sample(random: Random, scores: Float64Array, _keys: Float64Array): void {
+    const logCounts = this.totals;
+    logCounts.fill(UNAVAILABLE);
+    logCounts[this.source] = 0;
+    for (let i = 0; i < this.order.length; i++) {
+      const edge = this.order[i];
+      const arriving = logCounts[this.graph.tails[edge]];
+      if (arriving === UNAVAILABLE || scores[edge] === UNAVAILABLE) continue;
+      const head = this.graph.heads[edge];
+      const larger = Math.max(arriving, logCounts[head]);
+      logCounts[head] = larger + log(exp(arriving - larger) + exp(logCounts[head] - larger));
+      if (random.uniform() < exp(arriving - logCounts[head])) this.lastEdges[head] = edge;
+    }
+    this.trace(logCounts[this.target] !== UNAVAILABLE);
+  }
+
+  private trace(reached: boolean): void {
+    const tails = this.graph.tails;
+    this.size = 0;
+    if (!reached) return;
+    for (let node = this.target; node !== this.source; node = tails[this.lastEdges[node]]) this.size++;
+    let node = this.target;
+    for (let i = this.size - 1; i >= 0; i--) {
+      this.action[i] = this.lastEdges[node];
+      node = tails[this.action[i]];
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { Reader } from "../reader";
+import { RewardFunction } from "../reward";
+import { Graph } from "./graph";
+import { ListOracle } from "./list";
+import { MatchingOracle } from "./matching";
+import { MaxCoverageOracle } from "./max-coverage";
+import { Oracle } from "./oracle";
+import { PathOracle } from "./paths";
+import { SpanningTreeOracle } from "./spanning-tree";
+import { SingleOracle, TopOracle } from "./top";
+
+export enum Structure {
+  Single,
+  TopK,
+  List,
+  Paths,
+  Matching,
+  SpanningTree,
+  MaxCoverage,
+}
+
+export function readOracle(plan: Reader, reward: RewardFunction): Oracle {
+  switch (plan.integer()) {
+    case Structure.Single:
+      return new SingleOracle();
+    case Structure.TopK:
+      return new TopOracle(plan.integer(), plan.flag());
+    case Structure.List:
+      return new ListOracle(plan, reward);
+    case Structure.Paths:
+      return new PathOracle(new Graph(plan), plan.integers(), plan.integer(), plan.integer());
+    case Structure.Matching:
+      return new MatchingOracle(new Graph(plan));
+    case Structure.SpanningTree:
+      return new SpanningTreeOracle(new Graph(plan));
+    default:
+      return new MaxCoverageOracle(plan.integer(), plan.integer(), reward.weights);
+  }
+}

@@ -1,0 +1,36 @@
+// The narrow numeric interface that wasm/ and reference/ each implement. All input is checked first.
+import type { Column } from "../../assembly/portable/tally";
+import type { Numbers } from "../model/schema";
+
+/** A simulation's state. It lasts until the engine's next call. */
+export interface SimulationKernel {
+  beginBlock(firstRun: number, runs: number, curves: number): void;
+  advance(budget: number): number;
+  /** Copies, as are all the arrays that an engine returns. */
+  column(column: Column): Float64Array;
+  /** The point at which the reward was undefined, or an empty array. */
+  fault(): Float64Array;
+}
+
+export interface Engine {
+  sampleCorrelated(means: Numbers, seed: number, batch: number, into: Uint8Array): void;
+  /** These two return false if an input was invalid. */
+  hoeffdingIndices(
+    counts: Numbers,
+    sums: Numbers,
+    level: number,
+    weight: number,
+    cap: number,
+    into: Float64Array,
+  ): boolean;
+  bernsteinIndices(
+    counts: Numbers,
+    sums: Numbers,
+    squares: Numbers,
+    level: number,
+    into: Float64Array,
+  ): boolean;
+  hullSweep(rises: Float64Array, shifts: Float64Array, price: number): Float64Array;
+  exhaustiveSearch(rises: Float64Array, shifts: Float64Array): number;
+  simulation(plan: Float64Array): SimulationKernel;
+}

@@ -1,0 +1,114 @@
+// Writes plans: the flat lists of numbers that the constructors in assembly/portable/ read.
+import { Law } from "../../assembly/portable/arms";
+import { Structure } from "../../assembly/portable/oracles/read";
+import { Merit } from "../../assembly/portable/reward";
+import type { ArmLaw } from "../model/arms";
+import type { Graph } from "../model/graphs";
+import type { Kernel } from "../model/policies";
+import type { CheckedProblem, Setting } from "../model/problem";
+
+/** A list is written as its length and then its entries. */
+export type Part = number | boolean | ArrayLike<number>;
+
+export function pack(parts: Part[]): Float64Array {
+  const length = parts.reduce<number>(
+    (sum, part) => sum + 1 + (typeof part === "object" ? part.length : 0),
+    0,
+  );
+  const plan = new Float64Array(length);
+  let at = 0;
+  for (const part of parts) {
+    plan[at++] = typeof part === "object" ? part.length : Number(part);
+    if (typeof part !== "object") continue;
+    plan.set(part, at);
+    at += part.length;
+  }
+  return plan;
+}
+
+export function rewardParts({ reward, actions }: Setting): Part[] {
+  if (!reward.program) {
+    throw new TypeError("reward must be a name or a formula here: a function serves the bounds only");
+  }
+  const { code, slots, result } = reward.program;
+  return [reward.merit, code, slots, result, reward.weights, actions.maxSize];
+}
+
+function setsParts(sets: number[][]): Part[] {
+  const starts = [0];
+  for (const set of sets) starts.push(starts[starts.length - 1] + set.length);
+  return [starts, sets.flat()];
+}
+
+/** Under a built-in reward, an arm that is in every set has no say in which set is best. */
+function contestedSets(sets: number[][], armCount: number): number[][] {
+  const uses = new Int32Array(armCount);
+  for (const set of sets) for (const arm of set) uses[arm]++;
+  return sets.map((set) => set.filter((arm) => uses[arm] < sets.length));
+}
+
+function graphParts({ nodeCount, maxSize, tails, heads }: Graph): Part[] {
+  return [nodeCount, maxSize, tails, heads];
+}
+
+/** `ranked` asks for a top-K action best first. */
+export function oracleParts({ actions, reward, armCount }: Setting, ranked: boolean): Part[] {
+  switch (actions.type) {
+    case "single":
+      return [Structure.Single];
+    case "topK":
+      return [Structure.TopK, actions.size, ranked];
+    case "list": {
+      const merit = reward.weights.length > 1 ? Merit.Value : reward.merit;
+      const contested = merit === Merit.Value ? actions.sets : contestedSets(actions.sets, armCount);
+      return [Structure.List, actions.maxSize, merit, ...setsParts(actions.sets), ...setsParts(contested)];
+    }
+    case "paths": {
+      const { order, source, target } = actions.graph;
+      return [Structure.Paths, ...graphParts(actions.graph), order, source, target];
+    }
+    case "matching":
+      return [Structure.Matching, ...graphParts(actions.graph)];
+    case "spanningTree":
+      return [Structure.SpanningTree, ...graphParts(actions.graph)];
+    default:
+      return [Structure.MaxCoverage, actions.rows, actions.size];
+  }
+}
+
+export function policyParts(kernel: Kernel, armCount: number, horizon: number): Part[] {
+  const { rule, schedule, logLogWeight, family, cap, epsilon, openingPulls, tracks, weights } = kernel;
+  const perArm = typeof weights === "number" ? new Float64Array(armCount).fill(weights) : weights;
+  return [rule, schedule, logLogWeight, family, cap, horizon, epsilon, openingPulls, tracks, perArm];
+}
+
+const LAWS: Record<ArmLaw["type"], Law> = {
+  bernoulli: Law.Bernoulli,
+  gaussian: Law.Gaussian,
+  uniform: Law.Uniform,
+  poisson: Law.Poisson,
+  exponential: Law.Exponential,
+  rademacher: Law.Rademacher,
+  discrete: Law.Discrete,
+};
+
+function parametersOf(arm: ArmLaw): number[] {
+  if (arm.type === "gaussian") return [Math.sqrt(arm.variance)];
+  if (arm.type === "uniform") return [arm.low, arm.high];
+  if (arm.type !== "discrete") return [];
+  const cumulative = [...arm.probabilities];
+  for (let i = 1; i < cumulative.length; i++) cumulative[i] += cumulative[i - 1];
+  return [arm.values.length, ...arm.values, ...cumulative];
+}
+
+export function armsParts({ arms, means, groupOf, groupCount, cascade }: CheckedProblem): Part[] {
+  const parameters: number[] = [];
+  const links = groupOf.slice();
+  const laws = arms.map((arm, index) => {
+    if (arm.type !== "bernoulli") links[index] = parameters.length;
+    for (const parameter of parametersOf(arm)) parameters.push(parameter);
+    return LAWS[arm.type];
+  });
+  const allBernoulli = laws.every((law) => law === Law.Bernoulli);
+  return [laws, means, links, parameters, groupCount, cascade, allBernoulli];
+}

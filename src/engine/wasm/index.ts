@@ -1,0 +1,100 @@
+import type { Engine } from "../engine";
+import { Workspace } from "./memory";
+
+/** Observations are made in pieces that stay in the processor's cache until they are copied out. */
+const CHUNK_BYTES = 16_384;
+
+let scratch: Workspace | undefined;
+
+/** The workspace, emptied: nothing in it outlives a call. */
+function fresh(): Workspace {
+  scratch ??= new Workspace();
+  scratch.exports.rewind();
+  return scratch;
+}
+
+function indicesInto(into: Float64Array, compute: (space: Workspace, out: number) => number): boolean {
+  const space = fresh();
+  const out = space.reserveFloats(into.length);
+  const valid = compute(space, out) !== 0;
+  if (valid) space.copyOut(out, into);
+  return valid;
+}
+
+export const wasmEngine: Engine = {
+  sampleCorrelated(means, seed, batch, into) {
+    const space = fresh();
+    const { exports } = space;
+    const size = means.length;
+    // An even count, so that no chunk discards half of a generator's step.
+    const chunkRows = 2 * Math.ceil(CHUNK_BYTES / (2 * size));
+    const exact = space.copyIn(means);
+    const floors = exports.allocate(exports.floorBytes(size));
+    const uniforms = space.reserveFloats(chunkRows);
+    const observations = exports.allocate(chunkRows * size);
+    const state = exports.observationStream(seed, batch);
+    exports.prepareFloors(exact, size, floors);
+    for (let offset = 0; offset < into.length; offset += chunkRows * size) {
+      const rows = Math.min(chunkRows, (into.length - offset) / size);
+      exports.fillUniforms(state, uniforms, rows);
+      exports.sampleCorrelated(exact, floors, size, uniforms, rows, observations);
+      space.copyBytesOut(observations, rows * size, into, offset);
+    }
+  },
+
+  hoeffdingIndices: (counts, sums, level, weight, cap, into) =>
+    indicesInto(into, (space, out) =>
+      space.exports.hoeffdingIndices(
+        space.copyIn(counts),
+        space.copyIn(sums),
+        into.length,
+        level,
+        weight,
+        cap,
+        Infinity,
+        out,
+      ),
+    ),
+
+  bernsteinIndices: (counts, sums, squares, level, into) =>
+    indicesInto(into, (space, out) =>
+      space.exports.bernsteinIndices(
+        space.copyIn(counts),
+        space.copyIn(sums),
+        space.copyIn(squares),
+        into.length,
+        level,
+        Infinity,
+        out,
+      ),
+    ),
+
+  hullSweep(rises, shifts, price) {
+    const space = fresh();
+    const { exports } = space;
+    const count = rises.length;
+    const lines = exports.allocate(exports.subsetScratchBytes(count));
+    const thresholds = space.reserveFloats(count);
+    exports.hullSweep(space.copyIn(rises), space.copyIn(shifts), count, price, lines, thresholds);
+    return space.copyOut(thresholds, new Float64Array(count));
+  },
+
+  exhaustiveSearch(rises, shifts) {
+    const space = fresh();
+    const { exports } = space;
+    const table = exports.allocate(exports.subsetScratchBytes(rises.length));
+    return exports.exhaustiveSearch(space.copyIn(rises), space.copyIn(shifts), rises.length, table);
+  },
+
+  simulation(plan) {
+    const space = fresh();
+    const { exports } = space;
+    const simulation = exports.newSimulation(space.newArray(plan));
+    return {
+      beginBlock: (firstRun, runs, curves) => exports.beginBlock(simulation, firstRun, runs, curves),
+      advance: (budget) => exports.advance(simulation, budget),
+      column: (column) => space.readArray(exports.tallyColumn(simulation, column)),
+      fault: () => space.readArray(exports.faultOf(simulation)),
+    };
+  },
+};

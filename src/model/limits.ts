@@ -1,0 +1,17 @@
+/** Input beyond these is refused before any work is done. */
+export const LIMITS = {
+  arms: 1_000_000,
+  actionSize: 20_000,
+  exhaustiveSize: 30,
+  horizon: 1e12,
+  runs: 1e7,
+  formulaLength: 2_000,
+  formulaDepth: 64,
+  /** Arms in all the sets of a list together. */
+  listEntries: 10_000_000,
+  /** Actions that ESCB scores one by one, and the arms of a structure it lists them from. */
+  escbActions: 10_000,
+  escbArms: 2_000,
+  /** Of any mean, bound or observation, so that sums and squares stay finite. */
+  magnitude: 1e100,
+} as const;

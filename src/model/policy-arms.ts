@@ -1,0 +1,69 @@
+// What a policy may assume of the arms. An agent has no arms to look at: it assumes [0, 1].
+import { type ArmLaw, isWithinUnit, supportOf } from "./arms";
+
+export const FAMILY_NAMES = ["bernoulli", "gaussian", "poisson", "exponential"] as const;
+export type FamilyName = (typeof FAMILY_NAMES)[number];
+
+export interface Audience {
+  policy: string;
+  arms?: ArmLaw[];
+}
+
+/** A variable in [0, 1] is ¼-subgaussian. */
+const UNIT_VARIANCE = 0.25;
+
+function requireOf({ policy, arms = [] }: Audience, holds: (arm: ArmLaw) => boolean, needs: string): void {
+  const index = arms.findIndex((arm) => !holds(arm));
+  if (index < 0) return;
+  const [low, high] = supportOf(arms[index]);
+  throw new RangeError(
+    `policy ${policy} needs ${needs}, but arm ${index} is ${arms[index].type} on [${low}, ${high}]`,
+  );
+}
+
+export function requireUnit(audience: Audience): void {
+  requireOf(audience, isWithinUnit, "observations in [0, 1]");
+}
+
+export function requireSubgaussian(audience: Audience): void {
+  requireOf(
+    audience,
+    ({ type }) => type !== "poisson" && type !== "exponential",
+    "bounded or Gaussian observations",
+  );
+}
+
+/** `factor` times each arm's subgaussian constant σ². `parameter` is what overrides it. */
+export function scaledVariances(audience: Audience, factor: number, parameter: string): number | number[] {
+  requireSubgaussian(audience);
+  const variances = audience.arms?.map((arm, index) => {
+    if (arm.type !== "gaussian") {
+      const [low, high] = supportOf(arm);
+      return isWithinUnit(arm) ? UNIT_VARIANCE : (high - low) ** 2 / 4;
+    }
+    if (arm.varianceKnown !== false) return arm.variance;
+    throw new RangeError(
+      `policy ${audience.policy} needs the variance of arm ${index}, which is not known; set the policy's "${parameter}", or use ucbNormal`,
+    );
+  });
+  return variances?.map((variance) => factor * variance) ?? factor * UNIT_VARIANCE;
+}
+
+/** The family that was asked for, if the arms allow it, or else the arms' own. */
+export function familyOf(audience: Audience, asked?: FamilyName): FamilyName {
+  const { policy, arms = [] } = audience;
+  const own = arms.every(isWithinUnit)
+    ? "bernoulli"
+    : FAMILY_NAMES.find((name) => arms.every(({ type }) => type === name));
+  const family = asked ?? own;
+  if (!family) {
+    const types = [...new Set(arms.map(({ type }) => type))].join(", ");
+    throw new RangeError(
+      `policy ${policy} needs arms all in [0, 1], all gaussian, all poisson or all exponential, got ${types}; set its "family" to choose`,
+    );
+  }
+  if (family === "bernoulli") requireUnit(audience);
+  else if (family !== "gaussian")
+    requireOf(audience, (arm) => supportOf(arm)[0] >= 0, "non-negative observations");
+  return family;
+}
