@@ -1,0 +1,84 @@
+import * as v from "valibot";
+import { deviance, divergence, Family, kl, upperMean } from "../../assembly/portable/divergence";
+import { log } from "../../assembly/portable/math";
+import { type Arm, type ArmLaw, armSchema, lawOf, meanOf, supportOf } from "../model/arms";
+import { between, oneOf, parse, probability, real, record } from "../model/schema";
+import { lastWhere } from "./search";
+
+/** The laws that an arm might have: those of its own type (the default), or any subgaussian one. */
+export type LawClass = "own" | "subgaussian";
+
+export interface KlInfInput {
+  arm: Arm;
+  target: number;
+  among?: LawClass;
+}
+
+export const amongSchema = v.optional(oneOf(["own", "subgaussian"]));
+const klInfSchema = record({ arm: armSchema, target: real, among: amongSchema });
+const indexSchema = record({ mean: probability, level: between(0, Infinity) });
+
+/** x − ln(1 + x) */
+function log1pShortfall(x: number): number {
+  return deviance(1, 1 + x, x);
+}
+
+function log1p(x: number): number {
+  return x < 0.25 ? x - log1pShortfall(x) : log(1 + x);
+}
+
+/** max over 0 ≤ λ ≤ 1/(1 − target) of E ln(1 − λ(X − target)) (Honda & Takemura 2010, 2015). */
+function boundedAbove(values: number[], probabilities: number[], target: number, rise: number): number {
+  if (target >= 1) return Infinity;
+  const expect = (f: (shortfall: number) => number): number =>
+    values.reduce((sum, value, i) => sum + probabilities[i] * f(target - value), 0);
+  // Both are written around their first-order term λ·rise, so that a tiny rise keeps its digits.
+  const isRising = (lambda: number): boolean =>
+    rise > lambda * expect((y) => (y * y) / Math.max(0, 1 + lambda * y));
+  const lambda = lastWhere(isRising, 0, 1 / (1 - target));
+  if (lambda * rise > 1) return expect((y) => log(1 + lambda * y));
+  return lambda * rise - expect((y) => log1pShortfall(lambda * y));
+}
+
+/** d(arm, target); `field` names the arm in errors. */
+export function leastDivergence(arm: ArmLaw, target: number, field: string, among?: LawClass): number {
+  const mean = meanOf(arm);
+  const rise = target - mean;
+  if (among === "subgaussian" && (arm.type === "poisson" || arm.type === "exponential")) {
+    throw new RangeError(`${field} must be subgaussian to be among the subgaussian laws, got ${arm.type}`);
+  }
+  if (rise <= 0 || among === "subgaussian") return 0;
+  switch (arm.type) {
+    case "bernoulli":
+      return target > 1 ? Infinity : kl(mean, target);
+    case "gaussian":
+      if (arm.varianceKnown === false) return 0.5 * log1p(rise ** 2 / arm.variance);
+      return divergence(Family.Gaussian, mean, target, arm.variance);
+    case "uniform":
+      return log1p((2 * rise) / (arm.high - arm.low));
+    case "poisson":
+      return divergence(Family.Poisson, mean, target, 0);
+    case "exponential":
+      return divergence(Family.Exponential, mean, target, 0);
+    case "rademacher":
+      return Infinity;
+    default: {
+      const [, high] = supportOf(arm);
+      if (high > 1)
+        throw new RangeError(`${field}.values must be at most 1, the bound of their class, got ${high}`);
+      return boundedAbove(arm.values, arm.probabilities, target, rise);
+    }
+  }
+}
+
+/** The least divergence from the arm to a law of its class whose mean exceeds `target` (Theorem 16.2). */
+export function klInf(input: KlInfInput): number {
+  const { arm, target, among } = parse(klInfSchema, input);
+  return leastDivergence(lawOf(arm, "arm"), target, "arm", among);
+}
+
+/** The largest q with kl(mean, q) ≤ level. */
+export function klUcbIndex(input: { mean: number; level: number }): number {
+  const { mean, level } = parse(indexSchema, input);
+  return upperMean(Family.Bernoulli, mean, level, 0);
+}

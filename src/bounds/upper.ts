@@ -1,0 +1,93 @@
+import * as v from "valibot";
+import { type CompiledReward, compileReward } from "../model/reward";
+import { whyNotMonotone, whyNotSymmetric } from "../model/reward-shape";
+import { horizonSchema, parse, positive, record } from "../model/schema";
+import {
+  exactSmoothness,
+  type RewardAtSize,
+  rewardAtSize,
+  type Smoothness,
+  searchSmoothness,
+} from "./hardest-means";
+import { boundsFields } from "./hardness";
+
+export interface UpperInput extends RewardAtSize {
+  armCount: number;
+  horizon: number;
+  /** The smallest positive gap of any action. */
+  gap?: number;
+  /** The largest one. Default: `gap`, as on a hard instance. */
+  largestGap?: number;
+  copies?: number;
+}
+
+interface UpperValues {
+  /** Merlis & Mannor 2019, Theorem 3: BC-UCB's regret at the horizon. */
+  bcUcb?: number;
+  /** Kveton et al. 2015, Theorems 5 and 6: CombUCB1's regret at the horizon, with and without the gap. */
+  combUcb1?: number;
+  combUcb1GapFree?: number;
+}
+
+export interface UpperBounds extends UpperValues {
+  /** The constants in `bcUcb`. If they are only the "bestFound" of a search, it is an estimate and not a proof. */
+  smoothness?: Smoothness & { method: "published" | "closedForm" | "bestFound" };
+  /** Why each missing bound is missing. */
+  absent: { [Field in keyof UpperValues]?: string };
+}
+
+const { armCount, gap, copies } = boundsFields;
+const upperSchema = record({
+  ...rewardAtSize,
+  armCount,
+  horizon: horizonSchema,
+  gap,
+  largestGap: v.optional(positive()),
+  copies,
+});
+
+function smoothnessOf(reward: CompiledReward, size: number): NonNullable<UpperBounds["smoothness"]> {
+  if (reward.builtIn === "coverage") return { gini: Math.exp(-0.5), lipschitz: 1, method: "published" };
+  if (reward.builtIn === "logistic" && reward.c >= 1) {
+    return { gini: Math.sqrt(1 + Math.log(reward.c)) / 4, lipschitz: 0.25, method: "published" };
+  }
+  const exact = exactSmoothness(reward, size);
+  if (exact) return { gini: exact.gini, lipschitz: exact.lipschitz, method: "closedForm" };
+  return { ...searchSmoothness(reward, size), method: "bestFound" };
+}
+
+/** Ceilings on regret for any problem of this reward and size whose gaps lie in [gap, largestGap]. */
+export function upperBounds(input: UpperInput): UpperBounds {
+  const checked = parse(upperSchema, input);
+  const { size, armCount, horizon, gap, largestGap = gap, copies = 1 } = checked;
+  if (armCount < size) throw new RangeError(`armCount must be at least the size (${size}), got ${armCount}`);
+  if (gap && largestGap && largestGap < gap)
+    throw new RangeError(`largestGap must be at least the gap (${gap}), got ${largestGap}`);
+  const reward = compileReward(checked.reward);
+  const logHorizon = Math.log(horizon);
+  const found: Omit<UpperBounds, "absent"> = {};
+  const absent: UpperBounds["absent"] = {};
+
+  const unsuited = whyNotSymmetric(reward, size) ?? whyNotMonotone(reward, size);
+  if (unsuited || !gap || !largestGap) absent.bcUcb = unsuited ?? "needs a gap";
+  else {
+    found.smoothness = smoothnessOf(reward, size);
+    const { gini, lipschitz } = found.smoothness;
+    const kappa = Math.max(1, Math.ceil(Math.log(size) / 1.61));
+    const perArm =
+      (8640 * (gini * copies) ** 2) / gap + 340 * lipschitz * copies * (1 + Math.log(largestGap / gap));
+    const logarithmic = horizon > 1 ? armCount * perArm * kappa ** 2 * logHorizon : 0;
+    found.bcUcb = logarithmic + armCount * largestGap * (1 + (2 * Math.PI ** 2 * copies) / 3);
+  }
+
+  if (reward.builtIn !== "linear") absent.combUcb1 = absent.combUcb1GapFree = "needs the linear reward";
+  else {
+    // Copies of a linear reward are one linear reward on M·m arms, M·K at a time.
+    const scale = size * armCount * copies ** 2;
+    const opening = (Math.PI ** 2 / 3 + 1) * scale;
+    if (gap) found.combUcb1 = (534 * scale * logHorizon) / gap + opening;
+    else absent.combUcb1 = "needs a gap";
+    found.combUcb1GapFree = 47 * Math.sqrt(scale * horizon * logHorizon) + opening;
+  }
+  return { ...found, absent };
+}

@@ -1,0 +1,32 @@
+// The public calls that run on an engine.
+import { type HardInstance, hardInstance, type InstanceInput } from "./bounds/hard-instance";
+import { type HardestMeans, hardestMeans, type RewardAtSize } from "./bounds/hardest-means";
+import type { BoundsInput } from "./bounds/hardness";
+import { type LowerBounds, lowerBounds } from "./bounds/lower";
+import { type HardestSubset, hardestSubset, type SubsetInput } from "./bounds/subset";
+import type { Engine } from "./engine/engine";
+import type { SimulationResult } from "./simulation/job";
+import { type IndicesInput, type SampleInput, sampleCorrelated, ucbIndices } from "./simulation/kernels";
+import { type SimulationInput, simulate } from "./simulation/simulate";
+
+interface Calls {
+  hardestSubset(input: SubsetInput): HardestSubset;
+  hardestMeans(input: RewardAtSize): HardestMeans;
+  lowerBounds(input: BoundsInput): LowerBounds;
+  hardInstance(input: InstanceInput): HardInstance;
+  simulate(input: SimulationInput): SimulationResult;
+  sampleCorrelated(input: SampleInput): Uint8Array;
+  ucbIndices(input: IndicesInput): Float64Array;
+}
+
+export function callsOn(engine: Engine): Calls {
+  return {
+    hardestSubset: (input) => hardestSubset(engine, input),
+    hardestMeans: (input) => hardestMeans(engine, input),
+    lowerBounds: (input) => lowerBounds(engine, input),
+    hardInstance: (input) => hardInstance(engine, input),
+    simulate: (input) => simulate(engine, input),
+    sampleCorrelated: (input) => sampleCorrelated(engine, input),
+    ucbIndices: (input) => ucbIndices(engine, input),
+  };
+}

@@ -1,0 +1,26 @@
+// `semibandit`: the public names, on WebAssembly SIMD.
+import { callsOn } from "./calls";
+import { wasmEngine } from "./engine/wasm";
+
+export * from "./common";
+export { useCompiledModule } from "./engine/wasm/load";
+
+/** Which engine this entry runs on. */
+export const engine: "wasm" | "reference" = "wasm";
+
+const calls = callsOn(wasmEngine);
+
+/** The set I that maximises γ̃² / K_I, exactly and for gradients of any sign. */
+export const hardestSubset = calls.hardestSubset;
+/** The means at which a reward is hardest for actions of K arms, with its γ_g and γ_∞. */
+export const hardestMeans = calls.hardestMeans;
+/** Theorems 1 and 2 and Lemmas 7 and 12 of Merlis & Mannor (2020). */
+export const lowerBounds = calls.lowerBounds;
+/** The problem that attains those bounds (Table 2). */
+export const hardInstance = calls.hardInstance;
+/** Runs a policy on a problem and summarises its regret. A seed fixes the result, bit for bit. */
+export const simulate = calls.simulate;
+/** Fills an array with rows of Bernoulli observations, each row from one shared uniform draw. */
+export const sampleCorrelated = calls.sampleCorrelated;
+/** Every arm's UCB index; ∞ for an arm with a count of 0. */
+export const ucbIndices = calls.ucbIndices;

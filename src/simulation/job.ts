@@ -1,0 +1,114 @@
+// A checked simulation, ready to be run block by block on any engine, thread or machine.
+import * as v from "valibot";
+import { type ProblemBounds, problemBounds } from "../bounds/asymptotic";
+import type { Engine } from "../engine/engine";
+import { armsParts, pack } from "../engine/plan";
+import { type Policy, parametersOf } from "../model/policies";
+import { type CheckedProblem, checkProblem, type Problem, problemSchema } from "../model/problem";
+import { notFinite } from "../model/reward";
+import { horizonSchema, runsSchema, seedSchema } from "../model/schema";
+import { Comparator } from "./comparator";
+import { learnerPlan, playable } from "./learner-plan";
+import { type Block, blocksOf, checkpointsOf } from "./schedule";
+import { type BlockSummary, blockSummary, Reducer, type RegretSummary } from "./summary";
+
+export interface RunsInput {
+  problem: Problem;
+  horizon: number;
+  /** Default 1. */
+  runs?: number;
+  /** A whole number. Default 0. */
+  seed?: number;
+}
+
+export interface SimulationResult extends RegretSummary {
+  /** As it was given; a user's own policy is "custom". */
+  policy: Policy;
+  horizon: number;
+  runs: number;
+  seed: number;
+  /** What regret is measured against: the best action, or for a large coverage problem the greedy one. */
+  comparator: "exact" | "greedy";
+  bounds: ProblemBounds;
+}
+
+export const runsFields = {
+  problem: problemSchema,
+  horizon: horizonSchema,
+  runs: v.optional(runsSchema),
+  seed: v.optional(seedSchema),
+};
+
+/** Arm scores per call into the engine: some tens of milliseconds of a plain scan. */
+const SLICE_WORK = 2 ** 23;
+
+export class Job {
+  readonly horizon: number;
+  readonly runs: number;
+  readonly seed: number;
+  readonly problem: CheckedProblem;
+  readonly comparator: Comparator;
+  readonly rounds: number[];
+  readonly blocks: Block[];
+
+  /** `input` has passed its schema. */
+  constructor(input: RunsInput) {
+    this.horizon = input.horizon;
+    this.runs = input.runs ?? 1;
+    this.seed = input.seed ?? 0;
+    this.problem = playable(checkProblem(input.problem));
+    this.comparator = new Comparator(this.problem);
+    this.rounds = checkpointsOf(this.horizon);
+    this.blocks = blocksOf(this.horizon, this.runs);
+  }
+
+  /** What assembly/portable/simulation.ts needs to run the policy here. */
+  plan(policy: Policy): Float64Array {
+    const { problem, horizon } = this;
+    const learner = learnerPlan(parametersOf(policy), problem, {
+      horizon,
+      ranked: problem.cascade,
+      arms: problem.arms,
+    });
+    const [{ runs, curves }] = this.blocks;
+    return pack([
+      ...learner.parts,
+      ...armsParts(problem),
+      ...this.comparator.parts(learner.actions),
+      this.rounds,
+      this.seed,
+      runs,
+      curves,
+    ]);
+  }
+
+  reducer(): Reducer {
+    return new Reducer(this.rounds, this.problem.armCount);
+  }
+
+  result(policy: Policy, reducer: Reducer): SimulationResult {
+    const { horizon, runs, seed } = this;
+    const bounds = problemBounds(this.problem, horizon);
+    return { policy, horizon, runs, seed, ...reducer.summary(), comparator: this.comparator.kind, bounds };
+  }
+}
+
+/** Runs blocks of one plan. It must be used up before the engine is called for anything else. */
+export function blockRunner(
+  engine: Engine,
+  plan: Float64Array,
+  armCount: number,
+  onRounds?: (rounds: number) => void,
+): (block: Block) => BlockSummary {
+  const kernel = engine.simulation(plan);
+  const budget = Math.max(1024, Math.ceil(SLICE_WORK / armCount));
+  return ({ firstRun, runs, curves }) => {
+    kernel.beginBlock(firstRun, runs, curves);
+    for (let played = budget; played === budget; onRounds?.(played)) {
+      played = kernel.advance(budget);
+      const fault = kernel.fault();
+      if (fault.length > 0) throw notFinite("the reward", fault);
+    }
+    return blockSummary(kernel.column);
+  };
+}

@@ -1,0 +1,34 @@
+// Checkpoints and blocks. They depend on the horizon and the number of runs alone, which is why
+// threads, shards and resuming cannot change a sum. Changing either changes saved results' bits.
+import { log, power } from "../../assembly/portable/math";
+
+const CHECKPOINTS = 200;
+const MAX_BLOCKS = 1024;
+const MIN_BLOCK_ROUNDS = 100_000;
+/** Quantile bands are taken over this many first runs. */
+const CURVE_RUNS = 1000;
+
+/** Consecutive runs that are summarised together. `curves` of them keep their whole curve. */
+export interface Block {
+  firstRun: number;
+  runs: number;
+  curves: number;
+}
+
+/** Evenly spaced in ln t, through every power of ten, and ending at the horizon. */
+export function checkpointsOf(horizon: number): number[] {
+  const perDecade = Math.floor(CHECKPOINTS / Math.max(1, log(horizon) / Math.LN10));
+  const rounds = new Set<number>();
+  for (let step = 0, round = 1; round < horizon; round = Math.round(power(10, ++step / perDecade)))
+    rounds.add(round);
+  return [...rounds, horizon];
+}
+
+export function blocksOf(horizon: number, runs: number): Block[] {
+  const size = Math.max(Math.ceil(runs / MAX_BLOCKS), Math.floor(MIN_BLOCK_ROUNDS / horizon));
+  return Array.from({ length: Math.ceil(runs / size) }, (_, index) => {
+    const firstRun = index * size;
+    const count = Math.min(size, runs - firstRun);
+    return { firstRun, runs: count, curves: Math.max(0, Math.min(count, CURVE_RUNS - firstRun)) };
+  });
+}
