@@ -1,14 +1,20 @@
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
 
-// Each entry is one file: nothing is shared, so that importing one reads as little as possible.
-export default defineConfig({
-  entry: { index: "src/index.ts", reference: "src/reference.ts" },
-  format: ["esm", "cjs"],
-  target: "es2022",
-  platform: "neutral",
-  splitting: false,
-  dts: !process.env.SKIP_TYPES,
-  // Folds constants, which bundling has turned into variables, back into the hot loops.
-  minifySyntax: true,
-  clean: true,
-});
+const dts = !process.env.SKIP_TYPES;
+
+// Each entry is one file and shares nothing, so that importing it reads as little as possible.
+// Minifying the syntax folds constants, which bundling has made variables, back into the hot loops.
+const common: Options = { target: "es2022", splitting: false, minifySyntax: true };
+
+export default defineConfig([
+  {
+    ...common,
+    entry: { index: "src/index.ts", reference: "src/reference.ts" },
+    format: ["esm", "cjs"],
+    platform: "neutral",
+    minify: true,
+    dts,
+  },
+  { ...common, entry: { node: "src/node/index.ts" }, format: ["esm", "cjs"], shims: true, dts },
+  { ...common, entry: { worker: "src/node/worker.ts" }, format: "esm" },
+]);

@@ -5,3 +5,6 @@ export function opaque(value: f64): v128 {
   store<f64>(SLOT, value);
   return v128.load_splat<f64>(SLOT);
 }
+
+/** Adding it to a small whole number leaves that number in the float's low bits. */
+export const TWO_TO_52: f64 = 4503599627370496;

@@ -1,21 +1,26 @@
 // The module's exports. src/engine/wasm/ is their only caller.
-import { fastSimulation } from "./fast/choose";
+import { fastAgent, fastSimulation } from "./fast/choose";
+import { Agent, State } from "./portable/agent";
 import { STATE_WORDS, Stream } from "./portable/random";
 import { Reader } from "./portable/reader";
 import { Simulation } from "./portable/simulation";
 import { Column } from "./portable/tally";
 
 export { rewind, used } from "./arena";
-export { bernsteinIndices, hoeffdingIndices } from "./indices";
+export { bernsteinIndices, hoeffdingIndices, memoBytes } from "./indices";
 export { fillUniforms } from "./random";
 export { floorBytes, prepareFloors, sampleCorrelated } from "./sampling";
 export { exhaustiveSearch, hullSweep, subsetScratchBytes } from "./subset";
 
 import { seedState } from "./random";
 
-/** Room for `bytes`, and for the kernels' overrun of less than one vector. */
+/** Room for `bytes`, and for the kernels' overrun of less than two vectors. */
 export function allocate(bytes: usize): usize {
-  return heap.alloc(bytes + 16);
+  return heap.alloc(bytes + 32);
+}
+
+export function allocateZeros(bytes: i32): ArrayBuffer {
+  return new ArrayBuffer(bytes);
 }
 
 export function observationStream(seed: f64, batch: i32): usize {
@@ -53,5 +58,49 @@ export function tallyColumn(simulation: Simulation, column: Column): Float64Arra
 }
 
 export function faultOf(simulation: Simulation): Float64Array {
-  return simulation.learner.reward.fault;
+  return simulation.learner.reward.takeFault();
+}
+
+export function newAgent(numbers: Float64Array, seed: f64): Agent {
+  return fastAgent(new Reader(numbers), seed);
+}
+
+export function allow(agent: Agent, arm: i32): void {
+  agent.allow(arm);
+}
+
+export function selectAction(agent: Agent): i32 {
+  return agent.select();
+}
+
+export function selectedArm(agent: Agent, position: i32): i32 {
+  return agent.learner.oracle.action[position];
+}
+
+export function record(agent: Agent, arm: i32, observation: f64): void {
+  agent.record(arm, observation);
+}
+
+export function endRounds(agent: Agent, rounds: f64): void {
+  agent.endRounds(rounds);
+}
+
+export function peekScores(agent: Agent): Float64Array {
+  return agent.peekScores();
+}
+
+export function agentState(agent: Agent, part: State): Float64Array {
+  return agent.state(part);
+}
+
+export function saveAgent(agent: Agent): void {
+  agent.save();
+}
+
+export function loadAgent(agent: Agent): void {
+  agent.load();
+}
+
+export function agentFault(agent: Agent): Float64Array {
+  return agent.learner.reward.takeFault();
 }

@@ -1,60 +1,70 @@
 // UCB indices of all arms, two at a time; an odd length reads and writes one number past the end.
-// An arm with a count of 0 gets `unseen`. Each call returns false if some input was invalid: a
-// count that is negative or not finite, or a sum that is not finite or, under a cap, not in [0, n].
+//
+// An index is x̄ + √level·width + level·rate. Those three terms cost two divisions and a root, and
+// change only for the arms that were played, so each pair of arms keeps them in a memo:
+//
+//   +0 counts   +16 sums   +32 means   +48 widths   +64 squares   +80 rates   (the last two: Bernstein)
+//
+// A memo starts as zeros and serves one weight. An arm with a count of 0 gets `unseen`. A call returns
+// false, leaving the memo sound, if a count or sum is impossible.
+import { opaque } from "./constants";
 
-function isValid(n: v128, sum: v128, low: v128, high: v128): v128 {
-  const count = v128.and(f64x2.ge(n, f64x2.splat(0)), f64x2.lt(n, f64x2.splat(Infinity)));
-  return v128.and(count, v128.and(f64x2.ge(sum, low), f64x2.le(sum, high)));
+const HOEFFDING_BYTES: i32 = 64;
+const BERNSTEIN_BYTES: i32 = 96;
+
+export function memoBytes(armCount: i32): i32 {
+  return ((armCount + 1) >> 1) * BERNSTEIN_BYTES;
 }
 
-export function orUnseen(score: v128, n: v128, unseen: f64): v128 {
-  return v128.bitselect(f64x2.splat(unseen), score, f64x2.eq(n, f64x2.splat(0)));
+function isWithin(x: v128, low: v128, high: v128): v128 {
+  return v128.and(f64x2.ge(x, low), f64x2.le(x, high));
 }
 
-/** min(cap, x̄ + radius·√(weight / n)) for two arms. */
-export function hoeffdingPair(n: v128, sum: v128, weight: v128, radius: v128, cap: v128): v128 {
-  return f64x2.pmin(cap, f64x2.add(f64x2.div(sum, n), f64x2.mul(radius, f64x2.sqrt(f64x2.div(weight, n)))));
+/** √(6v / n) for two arms, where `inverse` is 1/n. */
+export function bernsteinWidth(mean: v128, squares: v128, inverse: v128, six: v128): v128 {
+  const variance = f64x2.sub(f64x2.mul(squares, inverse), f64x2.mul(mean, mean));
+  return f64x2.sqrt(f64x2.mul(f64x2.mul(six, f64x2.pmax(f64x2.splat(0), variance)), inverse));
 }
 
-/** The `ucb1` indices with a weight of 2; those of `cucb` with 1.5 and a cap of 1. */
+/**
+ * min(cap, x̄ + √level·√(weight / n)): `ucb1` with a weight of 2, `cucb` with 1.5 and a cap of 1,
+ * under which a sum lies in [0, n]. `weights`, unless it is 0, gives each arm its own weight.
+ */
 export function hoeffdingIndices(
   counts: usize,
   sums: usize,
   armCount: i32,
   level: f64,
   weight: f64,
+  weights: usize,
   cap: f64,
   unseen: f64,
+  memo: usize,
   indices: usize,
 ): bool {
   const radius = f64x2.splat(Math.sqrt(level));
-  const weights = f64x2.splat(weight);
   const caps = f64x2.splat(cap);
-  const low = f64x2.splat(cap < Infinity ? 0 : -f64.MAX_VALUE);
-  const uncapped = f64x2.splat(cap < Infinity ? 0 : f64.MAX_VALUE);
-  let valid = i32x4.splat(-1);
-  for (let at: usize = 0; at < <usize>(8 * armCount); at += 16) {
+  const unseens = f64x2.splat(unseen);
+  const zero = opaque(0);
+  const largest = opaque(f64.MAX_VALUE);
+  for (let at: usize = 0, pair = memo; at < <usize>(8 * armCount); at += 16, pair += HOEFFDING_BYTES) {
     const n = v128.load(counts + at);
     const sum = v128.load(sums + at);
-    valid = v128.and(valid, isValid(n, sum, low, f64x2.pmax(n, uncapped)));
-    v128.store(indices + at, orUnseen(hoeffdingPair(n, sum, weights, radius, caps), n, unseen));
+    if (v128.any_true(v128.or(v128.xor(n, v128.load(pair)), v128.xor(sum, v128.load(pair, 16))))) {
+      const possible = cap < Infinity ? isWithin(sum, zero, n) : isWithin(f64x2.abs(sum), zero, largest);
+      if (!i32x4.all_true(v128.and(possible, isWithin(n, zero, largest)))) return false;
+      v128.store(pair, n);
+      v128.store(pair, sum, 16);
+      v128.store(pair, f64x2.div(sum, n), 32);
+      v128.store(pair, f64x2.sqrt(f64x2.div(weights ? v128.load(weights + at) : f64x2.splat(weight), n)), 48);
+    }
+    const index = f64x2.pmin(caps, f64x2.add(v128.load(pair, 32), f64x2.mul(radius, v128.load(pair, 48))));
+    v128.store(indices + at, v128.bitselect(unseens, index, f64x2.eq(n, zero)));
   }
-  return i32x4.all_true(valid);
+  return true;
 }
 
-/** min(1, x̄ + √(6v·level / n) + 9·level / n) for two arms. */
-function bernsteinPair(n: v128, sum: v128, squares: v128, level: v128): v128 {
-  const one = f64x2.splat(1);
-  const mean = f64x2.div(sum, n);
-  const inverse = f64x2.div(one, n);
-  const variance = f64x2.sub(f64x2.mul(squares, inverse), f64x2.mul(mean, mean));
-  const spread = f64x2.mul(f64x2.splat(6), f64x2.pmax(f64x2.splat(0), variance));
-  const rate = f64x2.mul(level, inverse);
-  const bonus = f64x2.sqrt(f64x2.mul(spread, rate));
-  return f64x2.pmin(one, f64x2.add(f64x2.add(mean, bonus), f64x2.mul(f64x2.splat(9), rate)));
-}
-
-/** The `bcUcb` indices. A sum of squares is valid in [0, sum]. */
+/** min(1, x̄ + √level·√(6v / n) + level·9 / n): `bcUcb`, under which 0 ≤ Σx² ≤ Σx ≤ n. */
 export function bernsteinIndices(
   counts: usize,
   sums: usize,
@@ -62,17 +72,34 @@ export function bernsteinIndices(
   armCount: i32,
   level: f64,
   unseen: f64,
+  memo: usize,
   indices: usize,
 ): bool {
   const levels = f64x2.splat(level);
-  const zero = f64x2.splat(0);
-  let valid = i32x4.splat(-1);
-  for (let at: usize = 0; at < <usize>(8 * armCount); at += 16) {
+  const radius = f64x2.sqrt(levels);
+  const unseens = f64x2.splat(unseen);
+  const zero = opaque(0);
+  const one = opaque(1);
+  for (let at: usize = 0, pair = memo; at < <usize>(8 * armCount); at += 16, pair += BERNSTEIN_BYTES) {
     const n = v128.load(counts + at);
     const sum = v128.load(sums + at);
     const square = v128.load(squares + at);
-    valid = v128.and(valid, v128.and(isValid(n, square, zero, sum), f64x2.le(sum, n)));
-    v128.store(indices + at, orUnseen(bernsteinPair(n, sum, square, levels), n, unseen));
+    const changed = v128.or(v128.xor(n, v128.load(pair)), v128.xor(sum, v128.load(pair, 16)));
+    if (v128.any_true(v128.or(changed, v128.xor(square, v128.load(pair, 64))))) {
+      const possible = v128.and(isWithin(square, zero, sum), isWithin(n, sum, f64x2.splat(f64.MAX_VALUE)));
+      if (!i32x4.all_true(possible)) return false;
+      const mean = f64x2.div(sum, n);
+      const inverse = f64x2.div(one, n);
+      v128.store(pair, n);
+      v128.store(pair, sum, 16);
+      v128.store(pair, mean, 32);
+      v128.store(pair, bernsteinWidth(mean, square, inverse, f64x2.splat(6)), 48);
+      v128.store(pair, square, 64);
+      v128.store(pair, f64x2.mul(f64x2.splat(9), inverse), 80);
+    }
+    const root = f64x2.add(v128.load(pair, 32), f64x2.mul(radius, v128.load(pair, 48)));
+    const index = f64x2.pmin(one, f64x2.add(root, f64x2.mul(levels, v128.load(pair, 80))));
+    v128.store(indices + at, v128.bitselect(unseens, index, f64x2.eq(n, zero)));
   }
-  return i32x4.all_true(valid);
+  return true;
 }

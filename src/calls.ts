@@ -5,9 +5,12 @@ import type { BoundsInput } from "./bounds/hardness";
 import { type LowerBounds, lowerBounds } from "./bounds/lower";
 import { type HardestSubset, hardestSubset, type SubsetInput } from "./bounds/subset";
 import type { Engine } from "./engine/engine";
+import { type Agent, type AgentInput, createAgent, restoreAgent } from "./simulation/agent";
 import type { SimulationResult } from "./simulation/job";
 import { type IndicesInput, type SampleInput, sampleCorrelated, ucbIndices } from "./simulation/kernels";
 import { type SimulationInput, simulate } from "./simulation/simulate";
+import type { AgentSnapshot } from "./simulation/snapshot";
+import { type Trial, type TrialInput, tryPolicy } from "./simulation/trial";
 
 interface Calls {
   hardestSubset(input: SubsetInput): HardestSubset;
@@ -15,6 +18,9 @@ interface Calls {
   lowerBounds(input: BoundsInput): LowerBounds;
   hardInstance(input: InstanceInput): HardInstance;
   simulate(input: SimulationInput): SimulationResult;
+  createAgent(input: AgentInput): Agent;
+  restoreAgent(snapshot: AgentSnapshot | string): Agent;
+  tryPolicy(input: TrialInput): Trial;
   sampleCorrelated(input: SampleInput): Uint8Array;
   ucbIndices(input: IndicesInput): Float64Array;
 }
@@ -26,6 +32,9 @@ export function callsOn(engine: Engine): Calls {
     lowerBounds: (input) => lowerBounds(engine, input),
     hardInstance: (input) => hardInstance(engine, input),
     simulate: (input) => simulate(engine, input),
+    createAgent: (input) => createAgent(engine, input),
+    restoreAgent: (snapshot) => restoreAgent(engine, snapshot),
+    tryPolicy: (input) => tryPolicy(engine, input),
     sampleCorrelated: (input) => sampleCorrelated(engine, input),
     ucbIndices: (input) => ucbIndices(engine, input),
   };

@@ -20,6 +20,12 @@ export const lowerBounds = calls.lowerBounds;
 export const hardInstance = calls.hardInstance;
 /** Runs a policy on a problem and summarises its regret. A seed fixes the result, bit for bit. */
 export const simulate = calls.simulate;
+/** A built-in policy for one's own loop. There is nothing to free. */
+export const createAgent = calls.createAgent;
+/** The agent of a snapshot, which continues exactly as the original would. */
+export const restoreAgent = calls.restoreAgent;
+/** A policy's regret on the hard instance, as a multiple of the lower bound and beside the built-in policies. */
+export const tryPolicy = calls.tryPolicy;
 /** Fills an array with rows of Bernoulli observations, each row from one shared uniform draw. */
 export const sampleCorrelated = calls.sampleCorrelated;
 /** Every arm's UCB index; ∞ for an arm with a count of 0. */

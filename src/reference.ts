@@ -12,6 +12,9 @@ export const {
   lowerBounds,
   hardInstance,
   simulate,
+  createAgent,
+  restoreAgent,
+  tryPolicy,
   sampleCorrelated,
   ucbIndices,
 } = callsOn(referenceEngine);

@@ -1,5 +1,6 @@
 // Picks the quickest way to run a plan. Every one of them takes the plain scan's decisions.
 
+import { Agent } from "../portable/agent";
 import { Arms } from "../portable/arms";
 import { Learner } from "../portable/learner";
 import { ListOracle } from "../portable/oracles/list";
@@ -17,10 +18,13 @@ import { LineSimulation } from "./line-simulation";
 import { decisiveSets, ListField } from "./list-field";
 import { Overlaps } from "./overlaps";
 import { ListRace, SingleRace, TopRace } from "./race";
+import { RacingAgent } from "./racing-agent";
 import { Selector } from "./selector";
 import { SimdLearner } from "./simd-learner";
 import { SumField } from "./sum-field";
 
+/** Below this, an agent's scan is as quick as its tournament. */
+const FEW_ARMS: i32 = 16;
 const LONG_BLOCK: i32 = 1024;
 
 function listSelector(learner: Learner, oracle: ListOracle): Selector | null {
@@ -67,4 +71,13 @@ export function fastSimulation(plan: Reader): Simulation {
   learner.selector = selectorFor(learner);
   const isFused = arms.allBernoulli && !arms.cascade && (tracks === Tracks.Sums || tracks === Tracks.Squares);
   return isFused ? new BernoulliSimulation(plan, learner, arms) : new Simulation(plan, learner, arms);
+}
+
+export function fastAgent(plan: Reader, seed: f64): Agent {
+  const learner = new SimdLearner(plan);
+  const policy = learner.policy;
+  // Without a horizon, MOSS follows the round and not the level.
+  const hasLevel = canRace(policy) && !(policy.rule === Rule.Moss && policy.horizon === 0);
+  const races = hasLevel && learner.oracle instanceof SingleOracle && learner.keys.length >= FEW_ARMS;
+  return races ? new RacingAgent(learner, seed) : new Agent(learner, seed);
 }

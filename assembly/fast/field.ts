@@ -16,7 +16,7 @@ export class Entrant {
   /** 1 / slope */
   pace: f64 = 0;
   key: f64 = 0;
-  /** Its leaf in the tournament, or 0 while it is being played. */
+  /** Its leaf in the tournament, while it is not being played. */
   leaf: u32 = 0;
 
   constructor(readonly index: i32) {}

@@ -60,6 +60,7 @@ export class LineTournament {
   private replay(from: u32, to: u32, radius: f64): void {
     const nodes = this.nodes;
     const margin = this.margin;
+    const zero = f64x2.splat(0);
     let winner = load<usize>(nodes + from * NODE_BYTES, 8);
     let expiry = load<i64>(nodes + from * NODE_BYTES);
     let best = ordered(changetype<Line>(winner).scoreAt(radius));
@@ -73,12 +74,12 @@ export class LineTournament {
       winner = select(rival, winner, upset);
       best = select(score, best, upset);
 
-      const lead = load<f64>(winner) - load<f64>(loser);
-      const closing = load<f64>(loser, 8) - load<f64>(winner, 8);
-      const span = reinterpret<i64>(radius + (lead - radius * closing - margin) / abs(closing));
-      const areTwins = (reinterpret<i64>(lead) | reinterpret<i64>(closing)) === 0;
-      const isParting = (reinterpret<i64>(closing) < 0) & (span > reinterpret<i64>(radius));
-      expiry = min(min(expiry, load<i64>(sibling)), select(FOR_EVER, span, areTwins | isParting));
+      // Lane 0 is minus the winner's lead at a radius of 0; lane 1 is how fast the loser closes on it.
+      const apart = f64x2.sub(v128.load(loser), v128.load(winner));
+      const closing = f64x2.extract_lane(f64x2.pmax(zero, apart), 1);
+      const lead = -margin - f64x2.extract_lane(apart, 0) - radius * f64x2.extract_lane(apart, 1);
+      const until = select(reinterpret<i64>(radius + lead / closing), FOR_EVER, v128.any_true(apart));
+      expiry = min(min(expiry, load<i64>(sibling)), until);
       node >>= 1;
       store<i64>(nodes + node * NODE_BYTES, expiry);
       store<usize>(nodes + node * NODE_BYTES, winner, 8);

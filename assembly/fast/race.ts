@@ -5,7 +5,7 @@ import { ListOracle } from "../portable/oracles/list";
 import { SingleOracle, TopOracle } from "../portable/oracles/top";
 import { Policy, Rule } from "../portable/policy";
 import { ArmField } from "./arm-field";
-import { CONVEX_SPAN, isConvex, klIndexExceeds } from "./arm-scores";
+import { klIndexExceeds } from "./arm-scores";
 import { Entrant, Field } from "./field";
 import { Levels } from "./levels";
 import { ListField } from "./list-field";
@@ -18,7 +18,6 @@ abstract class Race extends Selector {
   /** The entrants in play. */
   protected readonly leaders: StaticArray<Entrant>;
   private readonly levels: Levels;
-  private rebuildLevel: f64 = 0;
 
   constructor(
     learner: Learner,
@@ -37,12 +36,8 @@ abstract class Race extends Selector {
     const pair = this.levels.locate(round);
     policy.level = load<f64>(pair);
     policy.radius = load<f64>(pair, 8);
-    this.tournament.level = policy.level;
     if (round === 1) this.seatEveryone();
-    if (policy.level >= this.rebuildLevel) {
-      this.rebuildLevel = isConvex(policy) ? policy.level + CONVEX_SPAN : Infinity;
-      this.tournament.rebuild();
-    }
+    this.tournament.setLevel(policy);
     this.tournament.repair();
   }
 
@@ -55,7 +50,6 @@ abstract class Race extends Selector {
       if (tournament.settle(leader, champion) === leader) return leader;
     }
     tournament.seat(leader, champion.leaf);
-    champion.leaf = 0;
     tournament.replay(leader.leaf, 1);
     return champion;
   }
@@ -64,12 +58,10 @@ abstract class Race extends Selector {
     const places = this.leaders.length;
     for (let i = 0; i < this.field.entrants.length; i++) {
       const entrant = this.field.entrants[i];
-      entrant.key = this.field.keyOf(i);
-      entrant.leaf = 0;
       if (i < places) this.leaders[i] = entrant;
       else this.tournament.seat(entrant, this.tournament.size + i - places);
     }
-    this.rebuildLevel = 0;
+    this.tournament.restart();
   }
 }
 
@@ -183,9 +175,7 @@ export class ListRace extends Race {
   private rescoreNeighbours(played: i32): void {
     const count = this.overlaps.findNeighbours(played);
     for (let i = 0; i < count; i++) {
-      const entrant = this.field.entrants[this.overlaps.neighbours[i]];
-      this.field.evaluate(entrant);
-      this.tournament.replay(entrant.leaf, 1);
+      this.tournament.rescore(this.field.entrants[this.overlaps.neighbours[i]]);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { opaque } from "../constants";
+import { bernsteinWidth } from "../indices";
 import { Rule } from "../portable/policy";
 import { Entrant, ROUNDING } from "./field";
 import { ListField } from "./list-field";
@@ -15,7 +16,8 @@ export class SumField extends ListField {
     const sums = policy.statistics.sums.dataStart;
     const isBernstein = policy.rule === Rule.Bernstein;
     const thirds = (isBernstein ? policy.statistics.spreads : policy.weights).dataStart;
-    const level = f64x2.splat(isBernstein ? policy.level : policy.radius);
+    const level = f64x2.splat(policy.level);
+    const radius = f64x2.splat(policy.radius);
     const cap = f64x2.splat(policy.cap);
     const one = opaque(1);
     const six = opaque(6);
@@ -37,11 +39,9 @@ export class SumField extends ListField {
       let linear = f64x2.splat(0);
       if (isBernstein) {
         const inverse = f64x2.div(one, n);
-        const rate = f64x2.mul(level, inverse);
-        const variance = f64x2.sub(f64x2.mul(third, inverse), f64x2.mul(mean, mean));
-        root = f64x2.sqrt(f64x2.mul(f64x2.mul(six, f64x2.pmax(linear, variance)), rate));
-        linear = f64x2.mul(nine, rate);
-      } else root = f64x2.mul(level, f64x2.sqrt(f64x2.div(third, n)));
+        root = f64x2.mul(radius, inline.always(bernsteinWidth(mean, third, inverse, six)));
+        linear = f64x2.mul(level, f64x2.mul(nine, inverse));
+      } else root = f64x2.mul(radius, f64x2.sqrt(f64x2.div(third, n)));
       const score = f64x2.pmin(cap, f64x2.add(f64x2.add(mean, root), linear));
       merit += f64x2.extract_lane(score, 0);
       if (isPair) merit += f64x2.extract_lane(score, 1);

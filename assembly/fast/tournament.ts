@@ -1,5 +1,7 @@
 // A kinetic tournament over the entrants that are not being played. Each match keeps its winner
 // and the level up to which that is certain, so nobody is scored again until it could matter.
+import { Policy } from "../portable/policy";
+import { CONVEX_SPAN, isConvex } from "./arm-scores";
 import { Entrant, Field } from "./field";
 
 const FOR_EVER: i64 = 0x7ff0000000000000;
@@ -11,6 +13,7 @@ export class Tournament {
   private readonly expiries: StaticArray<i64>;
   /** The second result of `settle`. */
   private settledUntil: f64 = 0;
+  private rebuildLevel: f64 = 0;
   level: f64 = 0;
 
   constructor(
@@ -30,10 +33,22 @@ export class Tournament {
     entrant.leaf = leaf;
   }
 
-  /** Scores everyone and plays every match. */
-  rebuild(): void {
-    for (let leaf = this.size; leaf < 2 * this.size; leaf++) this.field.evaluate(this.winnerAt(leaf));
-    for (let node = this.size - 1; node >= 1; node--) this.replay(2 * node, node);
+  /** Takes the entrants' keys, and has everyone scored afresh at the next level. */
+  restart(): void {
+    const entrants = this.field.entrants;
+    for (let i = 0; i < entrants.length; i++) entrants[i].key = this.field.keyOf(i);
+    this.rebuildLevel = 0;
+  }
+
+  setLevel(policy: Policy): void {
+    this.level = policy.level;
+    if (policy.level >= this.rebuildLevel) this.rebuild(isConvex(policy) ? CONVEX_SPAN : Infinity);
+  }
+
+  /** For a seated entrant whose history or key has changed. */
+  rescore(entrant: Entrant): void {
+    this.field.evaluate(entrant);
+    this.replay(entrant.leaf, 1);
   }
 
   /** Replays the matches that the level has made uncertain. */
@@ -83,6 +98,13 @@ export class Tournament {
     const until = first.slope === 0 && second.slope === 0 ? Infinity : certainUntil(winner, loser);
     this.settledUntil = until > this.level ? until : this.level;
     return winner;
+  }
+
+  /** Scores everyone and plays every match. Slopes hold for `span` more of the level. */
+  private rebuild(span: f64): void {
+    this.rebuildLevel = this.level + span;
+    for (let leaf = this.size; leaf < 2 * this.size; leaf++) this.field.evaluate(this.winnerAt(leaf));
+    for (let node = this.size - 1; node >= 1; node--) this.replay(2 * node, node);
   }
 
   private winnerAt(node: u32): Entrant {

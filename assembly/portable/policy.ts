@@ -93,11 +93,11 @@ export class Policy {
     if (this.rule === Rule.Imed) this.findBestMean();
     const counts = this.statistics.counts;
     const sums = this.statistics.sums;
+    const radius = this.radius;
     const armCount = scores.length;
     // The two cheap rules get loops of their own, which halves the cost of their scan.
     if (this.rule === Rule.Hoeffding) {
       const weights = this.weights;
-      const radius = this.radius;
       const cap = this.cap;
       for (let arm = 0; arm < armCount; arm++) {
         const n = counts[arm];
@@ -110,7 +110,7 @@ export class Policy {
       for (let arm = 0; arm < armCount; arm++) {
         const n = counts[arm];
         if (n === 0) scores[arm] = UNSEEN;
-        else scores[arm] = bernstein(sums[arm] / n, n, squares[arm], level);
+        else scores[arm] = bernstein(sums[arm] / n, n, squares[arm], level, radius);
       }
     } else for (let arm = 0; arm < armCount; arm++) scores[arm] = this.score(arm);
   }
@@ -122,7 +122,7 @@ export class Policy {
     const weight = this.weights[arm];
     if (this.rule === Rule.Hoeffding) return hoeffding(sum / n, n, weight, this.radius, this.cap);
     if (this.rule === Rule.Bernstein) {
-      return bernstein(sum / n, n, this.statistics.spreads[arm], this.level);
+      return bernstein(sum / n, n, this.statistics.spreads[arm], this.level, this.radius);
     }
     return this.otherScore(arm, n, sum, weight);
   }
@@ -201,11 +201,11 @@ export function hoeffding(mean: f64, n: f64, weight: f64, radius: f64, cap: f64)
 }
 
 /** min(1, x̄ + √(6v·level / n) + 9·level / n) */
-export function bernstein(mean: f64, n: f64, squares: f64, level: f64): f64 {
+export function bernstein(mean: f64, n: f64, squares: f64, level: f64, radius: f64): f64 {
   const inverse = 1 / n;
   const variance = squares * inverse - mean * mean;
-  const rate = level * inverse;
-  const score = mean + Math.sqrt(6 * (variance > 0 ? variance : 0) * rate) + 9 * rate;
+  const score =
+    mean + radius * Math.sqrt(6 * (variance > 0 ? variance : 0) * inverse) + level * (9 * inverse);
   return score < 1 ? score : 1;
 }
 

@@ -21,8 +21,8 @@ export class RewardFunction {
   private readonly formula: Formula;
   readonly weights: Float64Array;
   private readonly point: Float64Array;
-  /** The first point at which the reward was undefined; empty until then. */
-  fault: Float64Array = new Float64Array(0);
+  private readonly noFault: Float64Array = new Float64Array(0);
+  private fault: Float64Array | null = null;
 
   constructor(plan: Reader) {
     this.form = plan.integer();
@@ -57,7 +57,14 @@ export class RewardFunction {
 
   /** Keeps the point of the latest call to `of`, for the error message. */
   recordFault(size: i32): void {
-    if (this.fault.length === 0) this.fault = this.point.slice(0, size);
+    if (this.fault === null) this.fault = this.point.slice(0, size);
+  }
+
+  /** The first point since the last call at which the reward was undefined, or an empty array. */
+  takeFault(): Float64Array {
+    const fault = this.fault;
+    this.fault = null;
+    return fault === null ? this.noFault : fault;
   }
 
   private ofBlock(x: Float64Array, from: i32, to: i32): f64 {

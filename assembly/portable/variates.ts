@@ -64,7 +64,7 @@ export function gamma(random: Random, shape: f64): f64 {
     const draw = d * (root * root * root);
     // Accept with probability e^(−3d·R), R = ∫₀^y s³/(1 + s) ds ≤ y⁴ / (4·min(1, 1 + y)).
     // That squeeze leaves about 1/(36d) of the draws to the logarithms.
-    if (u * (1 - Math.abs(y)) > 0.75 * d * (y2 * y2)) return draw;
+    if (u * Math.min(1, root) > 0.75 * d * (y2 * y2)) return draw;
     if (log(1 - u) < 3 * d * (log(root) - y + 0.5 * y2 - (y2 * y) / 3)) return draw;
   }
 }

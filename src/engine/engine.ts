@@ -12,6 +12,17 @@ export interface SimulationKernel {
   fault(): Float64Array;
 }
 
+/** An agent's state; see assembly/portable/agent.ts. It lasts as long as it is referred to. */
+export interface AgentKernel {
+  /** Empty if the available arms, of which there is at least one, make no action. */
+  select(available?: ArrayLike<number>): number[];
+  update(arms: ArrayLike<number>, observations: ArrayLike<number>, rounds: number): void;
+  scores(): Float64Array;
+  fault(): Float64Array;
+  save(): Float64Array[];
+  load(state: ArrayLike<number>[]): void;
+}
+
 export interface Engine {
   sampleCorrelated(means: Numbers, seed: number, batch: number, into: Uint8Array): void;
   /** These two return false if an input was invalid. */
@@ -33,4 +44,5 @@ export interface Engine {
   hullSweep(rises: Float64Array, shifts: Float64Array, price: number): Float64Array;
   exhaustiveSearch(rises: Float64Array, shifts: Float64Array): number;
   simulation(plan: Float64Array): SimulationKernel;
+  agent(plan: Float64Array, seed: number): AgentKernel;
 }

@@ -50,7 +50,9 @@ export function suggestion(name: string, names: readonly string[]): string {
 }
 
 function bound(value: number): string {
-  return Math.abs(value) >= 1e9 ? value.toExponential().replace("+", "") : value.toLocaleString("en");
+  return Math.abs(value) >= 1e9
+    ? value.toExponential().replace("+", "")
+    : String(value).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function between(low: number, high: number): Schema<number> {
@@ -64,8 +66,7 @@ export function positive(high: number = LIMITS.magnitude): Schema<number> {
 }
 
 export function whole(low: number, high: number): Schema<number> {
-  const rule = (issue: { input: unknown }): string =>
-    must(`a whole number from ${bound(low)} to ${bound(high)}`)(issue);
+  const rule = must(`a whole number from ${bound(low)} to ${bound(high)}`);
   return v.pipe(v.number(rule), v.integer(rule), v.minValue(low, rule), v.maxValue(high, rule));
 }
 

@@ -1,19 +1,34 @@
+import * as v from "valibot";
 import type { Engine } from "../engine/engine";
 import { type Policy, policySchema } from "../model/policies";
-import { parse, record } from "../model/schema";
+import { parse, record, type Schema } from "../model/schema";
+import {
+  type CustomPolicy,
+  checkRepeatable,
+  customPolicySchema,
+  customRunner,
+  isCustomPolicy,
+} from "./custom-policy";
 import { blockRunner, Job, type RunsInput, runsFields, type SimulationResult } from "./job";
 
 export interface SimulationInput extends RunsInput {
-  policy: Policy;
+  policy: Policy | CustomPolicy;
 }
 
-export const simulationSchema = record({ ...runsFields, policy: policySchema });
+export const anyPolicySchema: Schema<Policy | CustomPolicy> = v.lazy((input) =>
+  isCustomPolicy(input) ? customPolicySchema : policySchema,
+);
+const simulationSchema = record({ ...runsFields, policy: anyPolicySchema });
 
 export function simulate(engine: Engine, input: SimulationInput): SimulationResult {
-  const checked = parse(simulationSchema, input);
-  const job = new Job(checked);
-  const run = blockRunner(engine, job.plan(checked.policy), job.problem.armCount);
+  const { policy, ...rest } = parse(simulationSchema, input);
+  const job = new Job(rest);
+  const isCustom = isCustomPolicy(policy);
+  if (isCustom) checkRepeatable(policy, job.runs);
+  const run = isCustom
+    ? customRunner(job, rest.problem, policy)
+    : blockRunner(engine, job.plan(policy), job.problem.armCount);
   const reducer = job.reducer();
   for (const block of job.blocks) reducer.add(run(block));
-  return job.result(checked.policy, reducer);
+  return job.result(isCustom ? "custom" : policy, reducer);
 }

@@ -3,6 +3,7 @@ import { Learner } from "../../../assembly/portable/learner";
 import { Reader } from "../../../assembly/portable/reader";
 import { Simulation } from "../../../assembly/portable/simulation";
 import type { Engine, SimulationKernel } from "../engine";
+import { ReferenceAgent } from "./agents";
 import { bernsteinIndices, hoeffdingIndices } from "./indices";
 import { ScalarRandom } from "./random";
 import { sampleCorrelated } from "./sampling";
@@ -16,7 +17,7 @@ function simulation(numbers: Float64Array): SimulationKernel {
     beginBlock: (firstRun, runs, curves) => kernel.beginBlock(firstRun, runs, curves),
     advance: (budget) => kernel.advance(budget),
     column: (column) => kernel.tally.column(column).slice(),
-    fault: () => kernel.learner.reward.fault,
+    fault: () => kernel.learner.reward.takeFault(),
   };
 }
 
@@ -27,4 +28,5 @@ export const referenceEngine: Engine = {
   hullSweep,
   exhaustiveSearch,
   simulation,
+  agent: (plan, seed) => new ReferenceAgent(plan, seed),
 };

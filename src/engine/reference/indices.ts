@@ -27,11 +27,12 @@ export function bernsteinIndices(
   level: number,
   into: Float64Array,
 ): boolean {
+  const radius = Math.sqrt(level);
   for (let arm = 0; arm < into.length; arm++) {
     const n = counts[arm];
     const sum = sums[arm];
     if (!(squares[arm] >= 0 && squares[arm] <= sum && sum <= n && n < Infinity)) return false;
-    into[arm] = n === 0 ? Infinity : bernstein(sum / n, n, squares[arm], level);
+    into[arm] = n === 0 ? Infinity : bernstein(sum / n, n, squares[arm], level, radius);
   }
   return true;
 }

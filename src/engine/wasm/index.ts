@@ -1,4 +1,6 @@
 import type { Engine } from "../engine";
+import { WasmAgent } from "./agents";
+import { bernsteinIndices, hoeffdingIndices } from "./indices";
 import { Workspace } from "./memory";
 
 /** Observations are made in pieces that stay in the processor's cache until they are copied out. */
@@ -11,14 +13,6 @@ function fresh(): Workspace {
   scratch ??= new Workspace();
   scratch.exports.rewind();
   return scratch;
-}
-
-function indicesInto(into: Float64Array, compute: (space: Workspace, out: number) => number): boolean {
-  const space = fresh();
-  const out = space.reserveFloats(into.length);
-  const valid = compute(space, out) !== 0;
-  if (valid) space.copyOut(out, into);
-  return valid;
 }
 
 export const wasmEngine: Engine = {
@@ -42,32 +36,8 @@ export const wasmEngine: Engine = {
     }
   },
 
-  hoeffdingIndices: (counts, sums, level, weight, cap, into) =>
-    indicesInto(into, (space, out) =>
-      space.exports.hoeffdingIndices(
-        space.copyIn(counts),
-        space.copyIn(sums),
-        into.length,
-        level,
-        weight,
-        cap,
-        Infinity,
-        out,
-      ),
-    ),
-
-  bernsteinIndices: (counts, sums, squares, level, into) =>
-    indicesInto(into, (space, out) =>
-      space.exports.bernsteinIndices(
-        space.copyIn(counts),
-        space.copyIn(sums),
-        space.copyIn(squares),
-        into.length,
-        level,
-        Infinity,
-        out,
-      ),
-    ),
+  hoeffdingIndices,
+  bernsteinIndices,
 
   hullSweep(rises, shifts, price) {
     const space = fresh();
@@ -85,6 +55,8 @@ export const wasmEngine: Engine = {
     const table = exports.allocate(exports.subsetScratchBytes(rises.length));
     return exports.exhaustiveSearch(space.copyIn(rises), space.copyIn(shifts), rises.length, table);
   },
+
+  agent: (plan, seed) => new WasmAgent(plan, seed),
 
   simulation(plan) {
     const space = fresh();

@@ -15,9 +15,17 @@ export function useCompiledModule(module: WebAssembly.Module): void {
   compiled = module;
 }
 
+function bytesOf(digits: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(digits.length / 2);
+  for (let i = 0; i < bytes.length; i++) {
+    bytes[i] = Number.parseInt(digits.slice(2 * i, 2 * i + 2), 16);
+  }
+  return bytes;
+}
+
 export function instantiate(): WebAssembly.Exports {
   try {
-    compiled ??= new WebAssembly.Module(Uint8Array.from(atob(binary), (byte) => byte.charCodeAt(0)));
+    compiled ??= new WebAssembly.Module(bytesOf(binary));
   } catch (cause) {
     throw new Error(
       "this host lacks WebAssembly SIMD or forbids compiling it: import semibandit/reference instead, " +

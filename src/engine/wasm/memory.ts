@@ -10,6 +10,8 @@ interface Exports {
   rewind: Call<void>;
   used: Call;
   allocate: Call;
+  allocateZeros: Call;
+  memoBytes: Call;
   newFloats: Call;
   addressOf: Call;
   lengthOf: Call;
@@ -28,6 +30,17 @@ interface Exports {
   advance: Call;
   tallyColumn: Call;
   faultOf: Call;
+  newAgent: Call;
+  allow: Call<void>;
+  selectAction: Call;
+  selectedArm: Call;
+  record: Call<void>;
+  endRounds: Call<void>;
+  peekScores: Call;
+  agentState: Call;
+  saveAgent: Call<void>;
+  loadAgent: Call<void>;
+  agentFault: Call;
 }
 
 const FLOAT_BYTES = Float64Array.BYTES_PER_ELEMENT;
@@ -51,11 +64,10 @@ export class Workspace {
     return this.exports.allocate(length * FLOAT_BYTES);
   }
 
-  /** Copies numbers in, followed by a 0 for the spare lane, and returns their address. */
+  /** Copies numbers in and returns their address. */
   copyIn(values: Numbers): number {
     const address = this.reserveFloats(values.length);
     this.write(address, values);
-    this.floats[indexOf(address) + values.length] = 0;
     return address;
   }
 

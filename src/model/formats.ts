@@ -1,0 +1,35 @@
+// What all the formats that users store have in common.
+import { show } from "./schema";
+
+export interface Format {
+  format: string;
+  formatVersion: number;
+}
+
+/** JSON with sorted keys, for checksums that survive a store that reorders them. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_, each) =>
+    typeof each === "object" && each !== null && !Array.isArray(each)
+      ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : each,
+  );
+}
+
+/** The document, parsed if it is text, once it is known to be of this format and of no newer version. */
+export function checkFormat(name: string, given: unknown, { format, formatVersion }: Format): object {
+  let document: Partial<Format> | null;
+  try {
+    document = typeof given === "string" ? JSON.parse(given) : given;
+  } catch (cause) {
+    throw new TypeError(`${name} is damaged: it is not valid JSON`, { cause });
+  }
+  if (document?.format !== format)
+    throw new TypeError(`${name} must have the format "${format}", got ${show(document?.format)}`);
+  const version = document.formatVersion;
+  if (version === formatVersion) return document;
+  throw new RangeError(
+    typeof version === "number" && version > formatVersion
+      ? `${name} has format version ${version}, which is newer than this release reads (${formatVersion}); upgrade semibandit`
+      : `${name} is damaged: its formatVersion is ${show(version)}`,
+  );
+}

@@ -1,0 +1,83 @@
+// Starts an agent from logged counts.
+import * as v from "valibot";
+import { State } from "../../assembly/portable/agent";
+import { Tracks } from "../../assembly/portable/statistics";
+import { LIMITS } from "../model/limits";
+import { checkLength, type Numbers, numbers, record, type Schema } from "../model/schema";
+import type { LearnerPlan } from "./learner-plan";
+
+/** One entry per arm in each list. */
+export interface History {
+  counts: Numbers;
+  sums: Numbers;
+  /** Σx², for `ucbNormal` and `bcUcb`; the latter takes `sums`, as for 0/1 observations, by default. */
+  squares?: Numbers;
+  /** The least and the greatest observation, for `ucbUniform`. */
+  lows?: Numbers;
+  highs?: Numbers;
+}
+
+const reals = numbers(-LIMITS.magnitude, LIMITS.magnitude, LIMITS.arms);
+export const historySchema: Schema<History> = record({
+  counts: numbers(0, Number.MAX_SAFE_INTEGER, LIMITS.arms),
+  sums: reals,
+  squares: v.optional(numbers(0, LIMITS.magnitude ** 2, LIMITS.arms)),
+  lows: v.optional(reals),
+  highs: v.optional(reals),
+});
+
+/** Room for rounding in the sums of a log. */
+const SLACK = 1 + 1e-9;
+
+export function withHistory(
+  state: Float64Array[],
+  history: History,
+  { kernel, actions }: LearnerPlan,
+): Float64Array[] {
+  const { counts, sums } = history;
+  const { tracks, range } = kernel;
+  for (const [field, values] of Object.entries(history)) {
+    if (values) checkLength(`history.${field}`, values, state[State.Counts].length, "arm");
+  }
+  function needed(
+    field: keyof History,
+    holds: (value: number, arm: number) => boolean,
+    rule: string,
+    fallback?: Numbers,
+  ): Numbers {
+    const values = history[field] ?? fallback;
+    if (!values) throw new TypeError(`history lacks the field "${field}", which this policy needs`);
+    const arm = values.findIndex((value, index) => !holds(value, index));
+    if (arm >= 0) throw new RangeError(`history.${field}[${arm}] must be ${rule}, got ${values[arm]}`);
+    return values;
+  }
+
+  const isPossible = (sum: number, arm: number): boolean =>
+    counts[arm] === 0 ? sum === 0 : sum >= counts[arm] * range[0] && sum <= counts[arm] * range[1];
+  state[State.Counts].set(needed("counts", Number.isInteger, "a whole number"));
+  state[State.Sums].set(
+    needed("sums", isPossible, `a sum of its count of observations in [${range.join(", ")}]`),
+  );
+
+  const leastSquares = (arm: number): number => (counts[arm] > 0 ? sums[arm] ** 2 / counts[arm] : 0);
+  if (tracks === Tracks.Squares) {
+    const holds = (square: number, arm: number): boolean =>
+      square * SLACK >= leastSquares(arm) && square <= sums[arm];
+    state[State.Spreads].set(needed("squares", holds, "between sum² / count and the sum", sums));
+  } else if (tracks === Tracks.Deviations) {
+    const squares = needed(
+      "squares",
+      (square, arm) => square * SLACK >= leastSquares(arm),
+      "at least sum² / count",
+    );
+    state[State.Spreads].set(
+      squares.map((square, arm) => (counts[arm] > 0 ? Math.max(0, square - leastSquares(arm)) : 0)),
+    );
+  } else if (tracks === Tracks.Range) {
+    const lows = needed("lows", Number.isFinite, "a number");
+    state[State.Lows].set(lows);
+    state[State.Highs].set(needed("highs", (high, arm) => high >= lows[arm], "at least the low"));
+  }
+  state[State.Header][0] = Math.ceil(state[State.Counts].reduce((a, b) => a + b) / actions.maxSize);
+  return state;
+}

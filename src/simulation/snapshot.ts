@@ -1,0 +1,123 @@
+// The agent snapshot, format version 1. docs/formats.md describes it.
+import * as v from "valibot";
+import { HEADER_WORDS } from "../../assembly/portable/agent";
+import { BLOCK_LENGTH, STATE_WORDS } from "../../assembly/portable/random";
+import { type Actions, actionsSchema } from "../model/actions";
+import { canonicalJson, checkFormat } from "../model/formats";
+import { LIMITS } from "../model/limits";
+import { type Policy, policySchema } from "../model/policies";
+import type { Problem } from "../model/problem";
+import { problemRewardSchema } from "../model/reward";
+import {
+  armCountSchema,
+  between,
+  checkLength,
+  horizonSchema,
+  list,
+  parse,
+  record,
+  seedSchema,
+  text,
+  whole,
+} from "../model/schema";
+
+export interface AgentSettings {
+  policy: Policy;
+  armCount: number;
+  /** Default: one arm a round. */
+  actions?: Actions;
+  /** Default: linear. */
+  reward?: Problem["reward"];
+  /** For `moss`, which otherwise uses the current round. */
+  horizon?: number;
+  /** Default 0. */
+  seed?: number;
+}
+
+const COLUMNS = ["keys", "counts", "sums", "spreads", "lows", "highs"] as const;
+
+interface AgentState extends Record<(typeof COLUMNS)[number], number[]> {
+  rounds: number;
+  selections: number;
+  generator: { position: number; words: number[] };
+}
+
+export interface AgentSnapshot {
+  format: "semibandit-agent";
+  formatVersion: number;
+  settings: AgentSettings;
+  state: AgentState;
+  checksum: string;
+}
+
+const FORMAT = { format: "semibandit-agent", formatVersion: 1 } as const;
+
+export const settingsFields = {
+  policy: policySchema,
+  armCount: armCountSchema,
+  actions: v.optional(actionsSchema),
+  reward: v.optional(problemRewardSchema),
+  horizon: v.optional(horizonSchema),
+  seed: v.optional(seedSchema),
+};
+
+const count = whole(0, Number.MAX_SAFE_INTEGER);
+const column = list(between(-Number.MAX_VALUE, Number.MAX_VALUE), 0, LIMITS.arms);
+const snapshotSchema = record({
+  format: text,
+  formatVersion: count,
+  settings: record(settingsFields),
+  state: record({
+    rounds: count,
+    selections: count,
+    generator: record({
+      position: whole(0, BLOCK_LENGTH),
+      words: list(whole(-(2 ** 31), 2 ** 31 - 1), STATE_WORDS, STATE_WORDS),
+    }),
+    keys: column,
+    counts: list(count, 1, LIMITS.arms),
+    sums: column,
+    spreads: column,
+    lows: column,
+    highs: column,
+  }),
+  checksum: text,
+});
+
+/** 32-bit FNV-1a: it catches accidents, not forgeries. */
+function checksumOf(settings: AgentSettings, state: AgentState): string {
+  const json = canonicalJson([settings, state]);
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < json.length; i++) hash = Math.imul(hash ^ json.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+export function writeSnapshot(given: AgentSettings, [header, ...columns]: Float64Array[]): AgentSnapshot {
+  const settings: AgentSettings = JSON.parse(JSON.stringify(given));
+  const [rounds, selections, position] = header;
+  const state = {
+    rounds,
+    selections,
+    generator: { position, words: Array.from(header.subarray(HEADER_WORDS)) },
+    ...Object.fromEntries(COLUMNS.map((name, part) => [name, Array.from(columns[part])])),
+  } as AgentState;
+  return { ...FORMAT, settings, state, checksum: checksumOf(settings, state) };
+}
+
+export function readSnapshot(snapshot: unknown): Pick<AgentSnapshot, "settings" | "state"> {
+  const document = checkFormat("snapshot", snapshot, FORMAT);
+  const { settings, state, checksum } = parse(snapshotSchema, document, "snapshot");
+  if (checksum !== checksumOf(settings, state))
+    throw new RangeError("snapshot is damaged: its checksum does not match its contents");
+  return { settings, state };
+}
+
+/** The arrays of the kernel's state; `fresh` are those of a new agent with the same settings. */
+export function stateFrom(state: AgentState, [, ...fresh]: Float64Array[]): number[][] {
+  for (const [part, name] of COLUMNS.entries())
+    checkLength(`snapshot.state.${name}`, state[name], fresh[part].length, "tracked arm");
+  return [
+    [state.rounds, state.selections, state.generator.position, ...state.generator.words],
+    ...COLUMNS.map((name) => state[name]),
+  ];
+}
