@@ -17,4 +17,6 @@ export default defineConfig([
   },
   { ...common, entry: { node: "src/node/index.ts" }, format: ["esm", "cjs"], shims: true, dts },
   { ...common, entry: { worker: "src/node/worker.ts" }, format: "esm" },
+  // Split, so that the drawing code loads only when it is used. It calls the package by its public name.
+  { ...common, entry: { cli: "src/cli/main.ts" }, format: "esm", splitting: true, external: [/^semibandit/] },
 ]);

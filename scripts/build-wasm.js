@@ -1,6 +1,6 @@
 // Compiles assembly/ and inlines the binary, so that no loader needs a file or a fetch.
 // It is written in hex, which gzips 13% smaller than base64.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
 
@@ -38,6 +38,7 @@ const keepColdCodeApart = {
   },
 };
 
+rmSync("dist", { recursive: true, force: true });
 const { error } = await asc.main(process.argv.slice(2), {
   transforms: [keepColdCodeApart],
   stdout: process.stdout,
@@ -45,5 +46,5 @@ const { error } = await asc.main(process.argv.slice(2), {
 });
 if (error) throw error;
 
-const binary = readFileSync("build/semibandit.wasm").toString("hex");
+const binary = readFileSync("dist/semibandit.wasm").toString("hex");
 writeFileSync("src/engine/wasm/binary.ts", `export const binary: string =\n  "${binary}";\n`);

@@ -1,0 +1,71 @@
+import { cpus } from "node:os";
+import type { Command } from "commander";
+import * as wasm from "semibandit";
+import { jsonOption } from "../options";
+import { figure, print, table } from "../text";
+import { draws, indices, type Library, SIMULATIONS, simulation, subsets, type Workload } from "../workloads";
+
+const SAMPLE_MS = 30;
+const SAMPLES = 5;
+/** An engine stops early once it has had this long. */
+const PATIENCE_MS = 600;
+
+/** Units a second of each library: the best of a few samples, taken in turn so that noise hits both. */
+function measure({ prepare }: Workload, libraries: Library[]): number[] {
+  const timers = libraries.map((library) => ({ ...prepare(library), rate: 0, spent: 0 }));
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    for (const timer of timers.filter(({ spent }) => spent < PATIENCE_MS)) {
+      const start = performance.now();
+      let [calls, elapsed] = [0, 0];
+      for (; elapsed < SAMPLE_MS; calls++) {
+        timer.call();
+        elapsed = performance.now() - start;
+      }
+      timer.rate = Math.max(timer.rate, (1000 * calls * timer.units) / elapsed);
+      timer.spent += elapsed;
+    }
+  }
+  return timers.map(({ rate }) => rate);
+}
+
+function perSecond(rate: number, unit: string): string {
+  return `${rate.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 })} ${unit}/s`;
+}
+
+export function benchCommand(program: Command): void {
+  program
+    .command("bench")
+    .description("time WebAssembly against the TypeScript reference on this machine, in a few seconds")
+    .addOption(jsonOption())
+    .action(async ({ json }: { json?: boolean }) => {
+      const reference = await import("semibandit/reference");
+      const workloads = [
+        draws(64),
+        indices("ucb1", 1024),
+        subsets("hull", 1000),
+        subsets("exhaustive", 20),
+        ...SIMULATIONS.map(([problem, policy]) => simulation(problem, policy, 100_000)),
+      ];
+      const results = workloads.map((workload) => {
+        const [fast, plain] = measure(workload, [wasm, reference]);
+        return {
+          name: workload.name,
+          unit: workload.unit,
+          wasm: fast,
+          reference: plain,
+          ratio: fast / plain,
+        };
+      });
+      const machine = { processor: cpus()[0]?.model, node: process.version };
+      const rows = results.map((row) => [
+        row.name,
+        perSecond(row.wasm, row.unit),
+        perSecond(row.reference, row.unit),
+        `${figure(+row.ratio.toPrecision(3))}×`,
+      ]);
+      print(json, { machine, results }, () => [
+        `One thread of ${machine.processor}, Node ${machine.node}`,
+        table([["workload", "WebAssembly", "reference", "ratio"], ...rows], "lrrr"),
+      ]);
+    });
+}

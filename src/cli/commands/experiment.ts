@@ -1,0 +1,229 @@
+// The commands that work on experiments.
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { policyNames } from "semibandit";
+import { type Experiment, prepareExperiment, readExperimentFile, withArmsTable } from "../../node/experiment";
+import { within } from "../../node/files";
+import type { ThreadOptions } from "../../node/pool";
+import { type Results, readResults } from "../../node/results";
+import { asRanges, checkShards, collect, runInMemory, runShard, WHOLE } from "../../node/runner";
+import { submitToSlurm } from "../../node/slurm";
+import { type Shard, Store } from "../../node/store";
+import { jsonOption, parseNumber, wholeUpTo } from "../options";
+import { withProgress } from "../progress";
+import { writeDrawings, writeResults } from "../report/folder";
+import { summaryText } from "../report/summary";
+import { print, printable } from "../text";
+
+interface SourceFlags {
+  arms?: string;
+  policies?: string[];
+  horizon?: number;
+  runs?: number;
+  seed?: number;
+  json?: boolean;
+}
+
+const MAX_SHARDS = 100_000;
+/** For a table of arms without an experiment file. */
+const TABLE_DEFAULTS = { policies: ["thompson", "klUcb", "ucb1"], horizon: 100_000, runs: 100 };
+const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143 };
+
+function parseShard(text: string): Shard {
+  const [number, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (number >= 1 && number <= count && count <= MAX_SHARDS) return { number, count };
+  throw new InvalidArgumentError(`Expected I/N with 1 ≤ I ≤ N ≤ ${MAX_SHARDS}.`);
+}
+
+function withSourceFlags(command: Command): Command {
+  return command
+    .argument("[file]", "an experiment in YAML or JSON; the flags below take the place of its fields")
+    .option("--arms <file>", "a CSV or TSV table of Bernoulli arms; it needs no experiment file")
+    .option("--policies <names>", `separated by commas: ${policyNames.join(", ")}`, (text) =>
+      text.split(",").map((name) => name.trim()),
+    )
+    .option("--horizon <T>", "the number of rounds", parseNumber)
+    .option("--runs <n>", "the number of runs", parseNumber)
+    .option("--seed <seed>", "a whole number", parseNumber);
+}
+
+function experimentOf(
+  file: string | undefined,
+  { arms, policies, horizon, runs, seed }: SourceFlags,
+): Experiment {
+  const source = file ?? arms;
+  if (source === undefined) throw new Error("give an experiment file, or a table with --arms");
+  const overrides = Object.entries({ policies, horizon, runs, seed }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const given = {
+    ...(file === undefined ? TABLE_DEFAULTS : readExperimentFile(file)),
+    ...Object.fromEntries(overrides),
+  };
+  const document = withArmsTable(given, source, arms);
+  return within(source, () => prepareExperiment(document));
+}
+
+/** Runs `work` with a progress bar, until it ends or a signal stops it. */
+async function supervised<Result>(
+  threads: number | undefined,
+  advice: string,
+  work: (options: ThreadOptions) => Promise<Result>,
+): Promise<Result> {
+  const stopper = new AbortController();
+  const stop = (signal: keyof typeof SIGNAL_EXIT_CODES): void => {
+    process.exitCode = SIGNAL_EXIT_CODES[signal];
+    stopper.abort(new Error(`stopped by ${signal}; ${advice}`));
+  };
+  for (const signal in SIGNAL_EXIT_CODES) process.once(signal, stop);
+  try {
+    return await withProgress((onProgress) => work({ threads, onProgress, signal: stopper.signal }));
+  } finally {
+    for (const signal in SIGNAL_EXIT_CODES) process.off(signal, stop);
+  }
+}
+
+function printResults(results: Results, json?: boolean, files: string[] = []): void {
+  print(json, results, () => [
+    ...summaryText(results),
+    files.length > 0 ? printable(`Wrote ${files.join(", ")}`) : "",
+  ]);
+}
+
+async function finishFolder(store: Store, json?: boolean): Promise<void> {
+  const results = collect(store);
+  printResults(results, json, [
+    writeResults(store.folder, results),
+    ...(await writeDrawings(store.folder, results)),
+  ]);
+}
+
+export function runCommand(program: Command): void {
+  withSourceFlags(
+    program
+      .command("run")
+      .description("simulate an experiment's policies and show their regret beside the bounds"),
+  )
+    .option("--threads <n>", "default: all cores", wholeUpTo(1024))
+    .option(
+      "--out <folder>",
+      "save runs as they finish, then results, figures and a report; the same command resumes",
+    )
+    .option("--shard <I/N>", "run only the I-th of N parts, from 1, into --out; then use merge", parseShard)
+    .addOption(jsonOption())
+    .action(
+      async (
+        file: string | undefined,
+        flags: SourceFlags & { threads?: number; out?: string; shard?: Shard },
+      ) => {
+        const { threads, out, shard, json } = flags;
+        if (shard && out === undefined)
+          throw new Error("--shard needs --out, the folder that the shards share");
+        const experiment = experimentOf(file, flags);
+        if (out === undefined) {
+          return printResults(
+            await supervised(threads, "with --out a run can be resumed", (options) =>
+              runInMemory(experiment, options),
+            ),
+            json,
+          );
+        }
+        const store = Store.claim(out, experiment);
+        const done = await supervised(threads, "the same command resumes", (options) =>
+          runShard(store, shard ?? WHOLE, options),
+        );
+        if (!shard) return finishFolder(store, json);
+        const name = `${shard.number}/${shard.count}`;
+        print(json, { shard: name, ...done }, () => [
+          `Shard ${name} is finished: ${done.blocks} blocks of runs, of which ${done.resumed} were already saved.`,
+        ]);
+      },
+    );
+}
+
+export function mergeCommand(program: Command): void {
+  program
+    .command("merge")
+    .description("combine the shards in a folder into results, figures and a report")
+    .argument("<folder>", "the --out folder of the shards")
+    .addOption(jsonOption())
+    .action((folder: string, { json }: { json?: boolean }) => {
+      const store = Store.open(folder);
+      checkShards(store);
+      return finishFolder(store, json);
+    });
+}
+
+export function plotCommand(program: Command): void {
+  program
+    .command("plot")
+    .description("draw the figures, tables and report again from saved results")
+    .argument("<results>", "a results file, or the folder that holds results.json")
+    .option("--out <folder>", "default: beside the results")
+    .addOption(jsonOption())
+    .action(async (path: string, { out, json }: { out?: string; json?: boolean }) => {
+      const file = statSync(path).isDirectory() ? join(path, "results.json") : path;
+      const files = await writeDrawings(out ?? dirname(file), readResults(file));
+      print(json, { files }, () => [printable(`Wrote ${files.join(", ")}`)]);
+    });
+}
+
+interface SlurmFlags extends SourceFlags {
+  out: string;
+  shards: number;
+  partition?: string;
+  time?: string;
+  cpusPerTask?: number;
+  sbatch?: string[];
+  dryRun?: boolean;
+}
+
+export function slurmCommand(program: Command): void {
+  withSourceFlags(
+    program
+      .command("slurm")
+      .description("submit the unfinished shards as a Slurm job array, and a merge job after it"),
+  )
+    .requiredOption("--out <folder>", "a folder that every node can reach")
+    .requiredOption("--shards <N>", "the number of array tasks", wholeUpTo(MAX_SHARDS))
+    .option("--partition <name>", "passed to sbatch")
+    .option("--time <limit>", "passed to sbatch")
+    .option("--cpus-per-task <n>", "passed to sbatch, and used as each task's threads", wholeUpTo(1024))
+    .option(
+      "--sbatch <option>",
+      "any other sbatch option, such as --sbatch=--account=lab; may be repeated",
+      (option, earlier: string[] = []) => [...earlier, option],
+    )
+    .option("--dry-run", "write the scripts and print the commands, but submit nothing")
+    .addOption(jsonOption())
+    .action((file: string | undefined, flags: SlurmFlags) => {
+      const { partition, time, cpusPerTask, sbatch = [], shards, dryRun } = flags;
+      const stray = sbatch.find((option) => !option.startsWith("-"));
+      if (stray !== undefined)
+        throw new Error(
+          `--sbatch must be given an option in one word, such as --sbatch=--mem=4G, got "${stray}"`,
+        );
+      const named = Object.entries({ partition, time, "cpus-per-task": cpusPerTask }).filter(
+        ([, value]) => value !== undefined,
+      );
+      const options = [...named.map(([name, value]) => `--${name}=${value}`), ...sbatch];
+      const store = Store.claim(flags.out, experimentOf(file, flags));
+      const sent = submitToSlurm(store, {
+        shards,
+        options,
+        dryRun,
+        program: [process.execPath, process.argv[1]],
+      });
+      const news = [
+        sent.queued.length > 0 && `Shards ${asRanges(sent.queued)} are still queued or running.`,
+        sent.arrayJob && `Submitted shards ${asRanges(sent.shards)} of ${shards} as job ${sent.arrayJob}.`,
+        sent.mergeJob
+          ? `Submitted the merge as job ${sent.mergeJob}; logs go to ${join(flags.out, "slurm")}.`
+          : "Nothing is missing.",
+      ];
+      print(flags.json, sent, () => [
+        (dryRun && sent.mergeJob ? sent.commands : news.filter(Boolean)).join("\n"),
+      ]);
+    });
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { messageOf } from "../node/files";
+import { benchCommand } from "./commands/bench";
+import { boundCommand } from "./commands/bound";
+import { mergeCommand, plotCommand, runCommand, slurmCommand } from "./commands/experiment";
+import { trialCommand } from "./commands/trial";
+import { printable } from "./text";
+
+const program = new Command("semibandit")
+  .description("How hard is my bandit problem, and how close does my policy get?")
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+for (const add of [
+  boundCommand,
+  runCommand,
+  trialCommand,
+  mergeCommand,
+  plotCommand,
+  slurmCommand,
+  benchCommand,
+])
+  add(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(error);
+});
+
+function fail(error: unknown): void {
+  process.stderr.write(`semibandit: ${printable(messageOf(error).replace(/^error: /, ""))}\n`);
+  process.exitCode ||= 1;
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isHelp = error instanceof CommanderError && /help|version/i.test(error.code);
+  if (isHelp) process.exitCode = error.exitCode;
+  else fail(error);
+}

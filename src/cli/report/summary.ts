@@ -1,0 +1,136 @@
+// The figures of an experiment's results, as the terminal and the report both show them.
+import { regretGrowth, type SimulationResult } from "semibandit";
+import { fitSlope } from "../../bounds/growth";
+import { type CellInfo, describePoint } from "../../node/experiment";
+import type { Results } from "../../node/results";
+import { figure, percent, printable, table } from "../text";
+
+export interface Entry extends CellInfo {
+  result: SimulationResult;
+  regret: number;
+  /** Half the width of the mean's 95% confidence interval. */
+  margin: number;
+}
+
+export const POLICY_HEADING = ["policy", "regret", "95% interval", "slope on ln T", "best action"];
+export const ASYMPTOTIC_NOTE =
+  "A ln T bound is a limit as T → ∞: a good policy may lie below it at any finite horizon.";
+
+/** The 97.5% point of Student's t: tabulated, then by the Cornish–Fisher expansion. */
+function studentQuantile(degrees: number): number {
+  return (
+    [0, 12.706, 4.303, 3.182, 2.776, 2.571][degrees] ??
+    1.95996 + 2.3723 / degrees + 2.8225 / degrees ** 2 + 2.5558 / degrees ** 3
+  );
+}
+
+/** The entries of each point of the sweep. */
+export function pointsOf({ cells, results }: Results): Entry[][] {
+  const entries = results.map((result, index) => {
+    const last = result.rounds.length - 1;
+    return {
+      ...cells[index],
+      result,
+      regret: result.meanRegret[last],
+      margin: studentQuantile(result.runs - 1) * result.standardError[last],
+    };
+  });
+  return [...new Set(cells.map(({ point }) => point))].map((point) =>
+    entries.filter((entry) => entry.point === point),
+  );
+}
+
+export function headingOf([{ values, result }]: Entry[]): string {
+  const setting = `${figure(result.horizon)} rounds, ${figure(result.runs)} ${result.runs === 1 ? "run" : "runs"}, seed ${result.seed}`;
+  return [describePoint(values), setting].filter(Boolean).join(": ");
+}
+
+export function policyRows(entries: Entry[]): string[][] {
+  return entries.map(({ label, result, regret, margin }) => [
+    label,
+    figure(regret),
+    result.runs > 1 ? `${figure(regret - margin)} to ${figure(regret + margin)}` : "needs 2 runs",
+    result.rounds.length > 1 ? figure(regretGrowth(result).slope) : "",
+    percent(result.bestActionShare),
+  ]);
+}
+
+/** The bounds of one point, and what else its regret should be read with. */
+export function boundLines([{ result, lowerBounds }]: Entry[]): string[] {
+  const { asymptoticConstant, source, instanceBound, absent } = result.bounds;
+  const logarithmic = (constant: number): string =>
+    `${figure(constant)} · ln T${result.horizon > 1 ? `, or ${figure(constant * Math.log(result.horizon))} here` : ""}`;
+  const theorem1 = lowerBounds?.established?.problemDependent ? lowerBounds.problemDependent : undefined;
+  return [
+    asymptoticConstant === undefined
+      ? `Bounds: ${absent}`
+      : `Asymptotic lower bound: ${logarithmic(asymptoticConstant)} (${source})`,
+    theorem1 === undefined ? "" : `Asymptotic lower bound: ${logarithmic(theorem1)} (Theorem 1)`,
+    instanceBound
+      ? `Lower bound at this horizon: ${figure(instanceBound)}, averaged over which action is best (Lemma 12)`
+      : "",
+    result.comparator === "greedy"
+      ? "Regret is measured against the greedy action, as the best one could not be found."
+      : "",
+  ].filter(Boolean);
+}
+
+export interface SweepSeries {
+  label: string;
+  points: { x: number; y: number; margin: number }[];
+  /** p in y ≈ C·x^p, where at least two points are positive. */
+  exponent?: number;
+}
+
+export function seriesOf(label: string, points: SweepSeries["points"]): SweepSeries {
+  const positive = points.filter(({ x, y }) => x > 0 && y > 0);
+  const exponent =
+    positive.length > 1
+      ? fitSlope(
+          positive.map(({ x }) => Math.log(x)),
+          positive.map(({ y }) => Math.log(y)),
+        )
+      : NaN;
+  return {
+    label,
+    points: points.toSorted((a, b) => a.x - b.x),
+    exponent: Number.isFinite(exponent) ? exponent : undefined,
+  };
+}
+
+/** Each policy's final regret against the first swept parameter. */
+export function sweepOf(points: Entry[][]): { parameter: string; series: SweepSeries[] } | undefined {
+  const [parameter] = Object.keys(points[0][0].values);
+  if (parameter === undefined) return undefined;
+  const series = points[0].map(({ label }, policy) =>
+    seriesOf(
+      label,
+      points.map((entries) => ({
+        x: entries[policy].values[parameter],
+        y: entries[policy].regret,
+        margin: entries[policy].margin,
+      })),
+    ),
+  );
+  return { parameter, series };
+}
+
+export function summaryText(results: Results): string[] {
+  const points = pointsOf(results);
+  const sweep = sweepOf(points);
+  const exponents = sweep?.series.map(({ label, exponent }) => [label, exponent?.toFixed(2) ?? "none"]);
+  return [
+    printable(results.experiment.title ?? ""),
+    ...points.map((entries) =>
+      [
+        printable(headingOf(entries)),
+        table([POLICY_HEADING, ...policyRows(entries)], "lrrrr"),
+        ...boundLines(entries).map((line) => `  ${printable(line)}`),
+      ].join("\n"),
+    ),
+    exponents
+      ? `Fitted exponent of regret in ${printable(sweep?.parameter ?? "")}\n${table(exponents, "lr")}`
+      : "",
+    results.results.some(({ bounds }) => bounds.asymptoticConstant) ? ASYMPTOTIC_NOTE : "",
+  ];
+}

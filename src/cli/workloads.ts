@@ -1,0 +1,113 @@
+// What `semibandit bench` and the full suite both measure, through the public calls of either entry.
+import { hardInstance, type Problem } from "semibandit";
+import type * as Reference from "semibandit/reference";
+
+export type Library = typeof Reference;
+
+export interface Workload {
+  name: string;
+  /** What is counted. */
+  unit: string;
+  /** Sets up, and returns one call with how many units it does. */
+  prepare(library: Library): { call(): unknown; units: number };
+}
+
+function repeat(count: number, value: number): number[] {
+  return new Array(count).fill(value);
+}
+
+/** Evenly scattered over (0, 1), the same every time. */
+function scattered(length: number, step: number): Float64Array {
+  return Float64Array.from({ length }, (_, i) => ((i + 1) * step) % 1);
+}
+
+export const PROBLEMS: Record<string, () => { problem: Problem; horizon: number }> = {
+  ten: () => ({
+    problem: { arms: [0.1, ...repeat(3, 0.05), ...repeat(3, 0.02), ...repeat(3, 0.01)] },
+    horizon: 20_000,
+  }),
+  hundred: () => ({ problem: { arms: [0.5, ...repeat(99, 0.4)] }, horizon: 100_000 }),
+  top3: () => ({
+    problem: {
+      arms: [0.15, 0.12, 0.1, ...repeat(9, 0.05), ...repeat(8, 0.03)],
+      actions: { type: "topK", size: 3 },
+    },
+    horizon: 10_000,
+  }),
+  hard: () => ({
+    problem: hardInstance({ reward: "linear", means: repeat(8, 0.5), armCount: 200, gap: 0.4 }),
+    horizon: 100_000,
+  }),
+};
+
+export const SIMULATIONS = [
+  ["ten", "ucb1"],
+  ["hundred", "ucb1"],
+  ["ten", "klUcb"],
+  ["hundred", "klUcb"],
+  ["ten", "thompson"],
+  ["top3", "klUcb"],
+  ["hard", "bcUcb"],
+] as const;
+
+/** One call plays about `rounds` rounds, in whole runs. */
+export function simulation(problem: string, policy: string, rounds: number): Workload {
+  return {
+    name: `${problem}, ${policy}`,
+    unit: "rounds",
+    prepare({ simulate }) {
+      const input = PROBLEMS[problem]();
+      const runs = Math.ceil(rounds / input.horizon);
+      let seed = 0;
+      return { call: () => simulate({ ...input, policy, runs, seed: seed++ }), units: runs * input.horizon };
+    },
+  };
+}
+
+export function draws(size: number): Workload {
+  return {
+    name: `correlated draws, K = ${size}`,
+    unit: "rows",
+    prepare({ sampleCorrelated }) {
+      const means = scattered(size, Math.SQRT2);
+      const rows = Math.ceil(2 ** 18 / size);
+      const into = new Uint8Array(rows * size);
+      let batch = 0;
+      return { call: () => sampleCorrelated({ means, into, batch: batch++ }), units: rows };
+    },
+  };
+}
+
+/** As in a bandit's loop, `played` arms gain an observation between one call and the next. */
+export function indices(policy: "ucb1" | "cucb" | "bcUcb", armCount: number, played = 1): Workload {
+  return {
+    name: `${policy} indices, ${armCount} arms${played > 1 ? `, ${played} changed` : ""}`,
+    unit: "arms",
+    prepare({ ucbIndices }) {
+      const counts = scattered(armCount, Math.SQRT2).map((share) => Math.ceil(2000 * share));
+      const sums = scattered(armCount, Math.PI).map((share, arm) => Math.floor(share * counts[arm]));
+      const into = new Float64Array(armCount);
+      let round = 1e6;
+      function call(): unknown {
+        for (let i = 0, first = played === 1 ? round % armCount : 0; i < played; i++) counts[first + i]++;
+        return ucbIndices({ policy, round: round++, counts, sums, into });
+      }
+      return { call, units: armCount };
+    },
+  };
+}
+
+export function subsets(method: "hull" | "exhaustive", size: number): Workload {
+  return {
+    name: `${method} search, K = ${size}`,
+    unit: "searches",
+    prepare({ hardestSubset }) {
+      const input = {
+        means: scattered(size, Math.SQRT2),
+        gradient: scattered(size, Math.PI).map((x) => 2 * x - 0.5),
+        method,
+      };
+      return { call: () => hardestSubset(input), units: 1 };
+    },
+  };
+}

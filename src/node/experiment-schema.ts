@@ -1,0 +1,75 @@
+// The experiment file, format version 1. The published JSON Schema is generated from this.
+import * as v from "valibot";
+import { instanceFields } from "../bounds/hard-instance";
+import { type Arm, armSchema } from "../model/arms";
+import { coverageFields } from "../model/coverage";
+import { LIMITS } from "../model/limits";
+import { policySchema } from "../model/policies";
+import { problemFields } from "../model/problem";
+import {
+  armCountSchema,
+  either,
+  horizonSchema,
+  list,
+  meansSchema,
+  must,
+  numbers,
+  record,
+  runsSchema,
+  seedSchema,
+  sizeSchema,
+  text,
+} from "../model/schema";
+
+export const EXPERIMENT_VERSION = 1;
+const MAX_POLICIES = 100;
+const MAX_SWEEP_POINTS = 200;
+
+// What a sweep may supply is optional here, and is checked at each point of the sweep.
+const recipeSchema = record({
+  hardInstance: record({
+    ...instanceFields,
+    means: v.optional(meansSchema),
+    size: v.optional(sizeSchema),
+    armCount: v.optional(armCountSchema),
+  }),
+});
+const coverageSchema = record({ coverage: record({ ...coverageFields, size: v.optional(armCountSchema) }) });
+
+const armList = list(armSchema, 1, LIMITS.arms);
+const writtenSchema = record({
+  arms: either<Arm[] | string>([armList, text], (input) => (typeof input === "string" ? text : armList)),
+  names: v.optional(list(text, 1, LIMITS.arms)),
+  ...problemFields,
+});
+
+export type ProblemSource = v.InferOutput<typeof recipeSchema | typeof coverageSchema | typeof writtenSchema>;
+
+/** A misspelt key is taken for the form that it begins like, so that the hint names that form. */
+function formOf(input: unknown): v.GenericSchema<unknown, ProblemSource> {
+  const keys = Object.keys(input ?? {}).map((key) => key.toLowerCase());
+  if (keys.some((key) => key.startsWith("hard"))) return recipeSchema;
+  return keys.some((key) => key.startsWith("cov")) ? coverageSchema : writtenSchema;
+}
+
+export const sweepSchema = v.record(
+  text,
+  numbers(-LIMITS.magnitude, LIMITS.magnitude, MAX_SWEEP_POINTS),
+  must("an object that gives each parameter a list of values"),
+);
+
+export const experimentSchema = record({
+  $schema: v.optional(text),
+  formatVersion: v.optional(
+    v.literal(EXPERIMENT_VERSION, must(`${EXPERIMENT_VERSION}, the newest that this release reads`)),
+  ),
+  title: v.optional(text),
+  problem: either<ProblemSource>([writtenSchema, recipeSchema, coverageSchema], formOf),
+  policies: list(policySchema, 1, MAX_POLICIES),
+  horizon: v.optional(horizonSchema),
+  runs: v.optional(runsSchema),
+  seed: v.optional(seedSchema),
+  sweep: v.optional(sweepSchema),
+});
+
+export type ExperimentFile = v.InferOutput<typeof experimentSchema>;

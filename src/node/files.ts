@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+
+/** What an interrupted write leaves behind. */
+export const UNFINISHED = /^\..*\.unfinished$/;
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `work`, and puts `place` before the message of anything that it throws. */
+export function within<Result>(place: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (cause) {
+    throw new Error(`${place}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export function readText(path: string): string {
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error('the file is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")', {
+      cause,
+    });
+  }
+}
+
+/** Whatever happens, `path` holds either all of the old contents or all of the new. */
+export function writeAtomically(path: string, contents: string): void {
+  const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}.unfinished`);
+  within(`cannot write ${path}`, () => {
+    try {
+      writeFileSync(draft, contents);
+      renameSync(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
+}
+
+/** JSON has no ∞, so it is written as the text "Infinity", which `Number` reads back. */
+export function toJson(value: unknown, indent?: number): string {
+  return JSON.stringify(
+    value,
+    (_, each) => (each === Infinity || each === -Infinity ? String(each) : each),
+    indent,
+  );
+}

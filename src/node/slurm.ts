@@ -1,0 +1,100 @@
+// Submits an experiment's unfinished shards as a Slurm job array, with a merge that waits for it.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fingerprintOf } from "./experiment";
+import { writeAtomically } from "./files";
+import { asRanges, shardsOf } from "./runner";
+import type { Store } from "./store";
+
+export interface SlurmRequest {
+  shards: number;
+  /** The words that run this command line on the cluster's nodes. */
+  program: string[];
+  /** Passed to sbatch, each as one argument. */
+  options: string[];
+  dryRun?: boolean;
+}
+
+export interface Submission {
+  /** The shards that were submitted, and those that an earlier submission still has queued or running. */
+  shards: number[];
+  queued: number[];
+  commands: string[];
+  arrayJob?: string;
+  mergeJob?: string;
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function call(command: string, words: string[]): string {
+  const { error, status, stdout, stderr } = spawnSync(command, words, { encoding: "utf8" });
+  if (error)
+    throw new Error(
+      `cannot run ${command} (${error.message}); run this where Slurm is installed, or use --dry-run`,
+      { cause: error },
+    );
+  if (status !== 0) throw new Error(`${command} failed: ${stderr.trim()}`);
+  return stdout;
+}
+
+/** The shards that Slurm still has, each with its array's job id. */
+function queuedShards(jobName: string): Map<number, string> {
+  const lines = call("squeue", [
+    "--noheader",
+    "--array",
+    "--states=PENDING,RUNNING,CONFIGURING,SUSPENDED",
+    `--name=${jobName}`,
+    "--format=%K %F",
+  ]);
+  return new Map([...lines.matchAll(/^(\d+) (\d+)$/gm)].map(([, shard, job]) => [Number(shard), job]));
+}
+
+export function submitToSlurm(
+  store: Store,
+  { shards: count, program, options, dryRun }: SlurmRequest,
+): Submission {
+  const folder = resolve(store.folder);
+  const scripts = join(folder, "slurm");
+  const jobName = `semibandit-${fingerprintOf([folder, count]).slice(0, 8)}`;
+  const submittedMark = join(scripts, `submitted-${count}`);
+  const queued = existsSync(submittedMark) ? queuedShards(jobName) : new Map<number, string>();
+  const shards = shardsOf(count)
+    .filter((shard) => !queued.has(shard.number) && store.faultOf(shard))
+    .map(({ number }) => number);
+  const submission: Submission = { shards, queued: [...queued.keys()].sort((a, b) => a - b), commands: [] };
+
+  /** Options go to sbatch as arguments and never into the script, where a line break could start a command. */
+  function submit(name: string, line: string, own: string[]): string {
+    const script = join(scripts, `${name}.sh`);
+    writeAtomically(script, `#!/bin/sh\nexec ${program.map(quoted).join(" ")} ${line}\n`);
+    const words = ["--parsable", `--chdir=${scripts}`, ...options, ...own, script];
+    submission.commands.push(["sbatch", ...words].map(quoted).join(" "));
+    return dryRun ? "JOB_ID" : (/\d+/.exec(call("sbatch", words))?.[0] ?? "");
+  }
+
+  mkdirSync(scripts, { recursive: true });
+  const awaited = new Set(queued.values());
+  if (shards.length > 0) {
+    const line = `run ${quoted(resolve(store.experimentPath))} --out ${quoted(folder)} --shard "$SLURM_ARRAY_TASK_ID/${count}" --threads "\${SLURM_CPUS_PER_TASK:-1}"`;
+    submission.arrayJob = submit(`shard-of-${count}`, line, [
+      `--job-name=${jobName}`,
+      `--array=${asRanges(shards)}`,
+      "--output=shard-%a.log",
+    ]);
+    awaited.add(submission.arrayJob);
+    if (!dryRun) writeAtomically(submittedMark, `${submission.arrayJob}\n`);
+  }
+  if (awaited.size > 0 || !existsSync(join(folder, "report.html"))) {
+    // After any outcome, so that a failed task is named in the merge's log instead of leaving it pending for ever.
+    const dependency = awaited.size > 0 ? [`--dependency=afterany:${[...awaited].join(":")}`] : [];
+    submission.mergeJob = submit("merge", `merge ${quoted(folder)}`, [
+      `--job-name=${jobName}-merge`,
+      ...dependency,
+      "--output=merge.log",
+    ]);
+  }
+  return submission;
+}

@@ -1,0 +1,181 @@
+// An experiment's folder: the experiment, its finished blocks of runs, and a mark for each finished shard.
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { version } from "../../package.json";
+import { checkFormat, type Format } from "../model/formats";
+import type { BlockSummary } from "../simulation/summary";
+import {
+  type CellPiece,
+  type Experiment,
+  fingerprintOf,
+  prepareExperiment,
+  readExperimentFile,
+} from "./experiment";
+import { messageOf, readText, toJson, UNFINISHED, within, writeAtomically } from "./files";
+
+/** Shard `number` of `count` has the pieces number − 1, number − 1 + count, and so on. */
+export interface Shard {
+  number: number;
+  count: number;
+}
+
+/** Why a file cannot be used. */
+export interface Fault {
+  kind: "missing" | "damaged" | "foreign" | "newer";
+  file: string;
+}
+
+const BLOCK = { format: "semibandit-block", formatVersion: 1 };
+const MARK = { format: "semibandit-shard", formatVersion: 1 };
+const EXPERIMENT_FILE = "experiment.json";
+const MARK_NAME = /^shard-([1-9]\d*)-of-([1-9]\d*)\.json$/;
+/** Everything that a run may write. */
+const OURS =
+  /^(blocks|slurm|results\.json|report\.html|(regret|pulls|summary)\.csv|(regret(-\d+)?|sweep)\.svg|shard-\d+-of-\d+\.json)$/;
+
+export function isFault(found: object): found is Fault {
+  return "kind" in found;
+}
+
+export function piecesOf({ pieces }: Experiment, { number, count }: Shard): CellPiece[] {
+  const own: CellPiece[] = [];
+  for (let index = number - 1; index < pieces.length; index += count) own.push(pieces[index]);
+  return own;
+}
+
+export class Store {
+  private constructor(
+    readonly folder: string,
+    readonly experiment: Experiment,
+  ) {}
+
+  /** Takes a folder for this experiment. It must be this experiment's already, or hold nothing that a run writes. */
+  static claim(folder: string, experiment: Experiment): Store {
+    const path = join(folder, EXPERIMENT_FILE);
+    mkdirSync(folder, { recursive: true });
+    // Listed first: another shard may be starting here too, and it writes the experiment before all else.
+    const occupant = readdirSync(folder).find((name) => OURS.test(name));
+    if (!existsSync(path)) {
+      if (occupant)
+        throw new Error(
+          `${folder} holds ${occupant} but no ${EXPERIMENT_FILE}, so it is not this experiment's; choose another folder`,
+        );
+      writeAtomically(path, `${toJson(experiment.document, 2)}\n`);
+    }
+    if (fingerprintOf(readExperimentFile(path)) !== experiment.fingerprint) {
+      throw new Error(`${folder} holds a different experiment (see ${path}); choose another folder`);
+    }
+    mkdirSync(join(folder, "blocks"), { recursive: true });
+    return new Store(folder, experiment);
+  }
+
+  static open(folder: string): Store {
+    const path = join(folder, EXPERIMENT_FILE);
+    if (!existsSync(path)) throw new Error(`${folder} holds no experiment: there is no ${path}`);
+    const document = readExperimentFile(path);
+    return new Store(
+      folder,
+      within(path, () => prepareExperiment(document)),
+    );
+  }
+
+  get experimentPath(): string {
+    return join(this.folder, EXPERIMENT_FILE);
+  }
+
+  saveBlock(piece: CellPiece, summary: BlockSummary): void {
+    const columns = Object.entries(summary).map(([name, values]) => [
+      name,
+      typeof values === "number" ? values : Array.from(values),
+    ]);
+    this.write(blockFile(piece), BLOCK, Object.fromEntries(columns));
+  }
+
+  readBlock(piece: CellPiece): BlockSummary | Fault {
+    const found = this.read(blockFile(piece), BLOCK);
+    if (isFault(found)) return found;
+    const columns = Object.entries(found).map(([name, values]) => [
+      name,
+      Array.isArray(values) ? Float64Array.from(values) : values,
+    ]);
+    return Object.fromEntries(columns);
+  }
+
+  markFinished(shard: Shard): void {
+    this.write(markFile(shard), MARK, shard);
+  }
+
+  markFault(shard: Shard): Fault | undefined {
+    const found = this.read(markFile(shard), MARK);
+    return isFault(found) ? found : undefined;
+  }
+
+  /** The first thing that keeps a shard from counting as finished. */
+  faultOf(shard: Shard): Fault | undefined {
+    let missing: Fault | undefined;
+    for (const piece of piecesOf(this.experiment, shard)) {
+      const found = this.readBlock(piece);
+      if (isFault(found) && found.kind !== "missing") return found;
+      if (isFault(found)) missing ??= found;
+    }
+    return this.markFault(shard) ?? missing;
+  }
+
+  /** The shards that have a mark, sound or not. */
+  markedShards(): Shard[] {
+    const matches = readdirSync(this.folder).map((name) => MARK_NAME.exec(name));
+    return matches.flatMap((match) => (match ? [{ number: Number(match[1]), count: Number(match[2]) }] : []));
+  }
+
+  /** Call it only once every block is there: until then a draft may be a running shard's. */
+  removeDrafts(): void {
+    for (const folder of [this.folder, join(this.folder, "blocks")]) {
+      for (const name of readdirSync(folder))
+        if (UNFINISHED.test(name)) rmSync(join(folder, name), { force: true });
+    }
+  }
+
+  private write(file: string, format: Format, contents: object): void {
+    const experiment = this.experiment.fingerprint;
+    const checksum = fingerprintOf([file, experiment, contents]);
+    writeAtomically(
+      join(this.folder, file),
+      JSON.stringify({ ...format, libraryVersion: version, experiment, checksum, contents }),
+    );
+  }
+
+  private read(file: string, format: Format): object | Fault {
+    const path = join(this.folder, file);
+    if (!existsSync(path)) return { kind: "missing", file: path };
+    try {
+      const { experiment, checksum, contents } = checkFormat(path, readText(path), format) as Record<
+        string,
+        unknown
+      >;
+      if (checksum !== fingerprintOf([file, experiment, contents])) return { kind: "damaged", file: path };
+      return experiment === this.experiment.fingerprint
+        ? (contents as object)
+        : { kind: "foreign", file: path };
+    } catch (error) {
+      if (error instanceof Error && "syscall" in error) throw error;
+      return { kind: /newer than this release/.test(messageOf(error)) ? "newer" : "damaged", file: path };
+    }
+  }
+}
+
+function blockFile({ cell, block }: CellPiece): string {
+  return `blocks/cell-${cell}-runs-${block.firstRun}-${block.firstRun + block.runs - 1}.json`;
+}
+
+function markFile({ number, count }: Shard): string {
+  return `shard-${number}-of-${count}.json`;
+}
+
+export function describeFault({ kind, file }: Fault): string {
+  return {
+    missing: "missing",
+    damaged: `damaged (${file})`,
+    foreign: `foreign (${file} is from a different experiment; remove it)`,
+    newer: `from a newer release (${file}; upgrade semibandit)`,
+  }[kind];
+}

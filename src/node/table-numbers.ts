@@ -1,0 +1,26 @@
+// Numbers as spreadsheets write them.
+
+/** The decimal mark; the other of the two then groups thousands. */
+export type DecimalMark = "." | ",";
+
+const DECIMAL = /^\+?(\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?$/i;
+
+/** A mean has no thousands, so either mark is its decimal one. `unit` is the place of its last digit. */
+export function readMean(cell: string): { value: number; unit: number } | undefined {
+  const text = cell.replace(/\s*%$/, "");
+  const match = DECIMAL.exec(text.replace(",", "."));
+  if (!match) return undefined;
+  // Shifting the exponent, unlike dividing by 100, gives the same double as the plain decimal.
+  const exponent = Number(match[2] ?? 0) - (text === cell ? 0 : 2);
+  const value = Number(`${match[1]}e${exponent}`);
+  return value <= 1 ? { value, unit: 10 ** (exponent - (match[1].split(".")[1]?.length ?? 0)) } : undefined;
+}
+
+export function readCount(cell: string, mark: DecimalMark): number | undefined {
+  const grouping = mark === "." ? "," : ".";
+  const grouped = new RegExp(`^[1-9]\\d{0,2}(?:[${grouping}'’\\s]\\d{2,3})*[${grouping}'’\\s]\\d{3}(?!\\d)`);
+  const digits = cell.replace(grouped, (whole) => whole.replace(/\D/g, ""));
+  const text = digits.replace(mark, ".");
+  const value = !digits.includes(grouping) && DECIMAL.test(text) ? Number(text) : NaN;
+  return Number.isSafeInteger(value) ? value : undefined;
+}
