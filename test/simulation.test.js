@@ -208,18 +208,24 @@ describe("learning", () => {
     ["thompson", pair("exponential")],
     ["thompson", pair("gaussian", { variance: 2 })],
     ["imed", pair("gaussian", { variance: 2 })],
-    ["ucb", pair("gaussian", { variance: 2 })],
     [
       "ucbNormal",
       [1e9, 1e9 + 1].map((mean) => ({ type: "gaussian", mean, variance: 2, varianceKnown: false })),
     ],
     ["ucbUniform", [0, 0.3].map((low) => ({ type: "uniform", low, high: low + 1 }))],
   ])("%s has a slope near the asymptotic constant on %j", (policy, arms) => {
-    // UCB's level has a ln ln t term, which fades slowly.
-    const horizon = policy === "ucb" ? 1e6 : 30_000;
-    const growth = regretGrowth(simulate({ problem: { arms }, policy, horizon, runs: 100 }));
+    const growth = regretGrowth(simulate({ problem: { arms }, policy, horizon: 30_000, runs: 100 }));
     expect(growth.shape).toBe("logarithmic");
     expectClose(growth.ratio, 1, 0.4);
+  });
+
+  // Its slope nears the constant too slowly for a test, so this checks the finite-time value.
+  it("ucb pulls the worse arm until its width is the gap plus the better arm's width", () => {
+    const horizon = 30_000;
+    const level = 2 * 2 * Math.log(1 + horizon * Math.log(horizon) ** 2);
+    const problem = { arms: pair("gaussian", { variance: 2 }) };
+    const { meanPulls } = simulate({ problem, policy: "ucb", horizon, runs: 200 });
+    expectClose(meanPulls[0], level / (1 + Math.sqrt(level / horizon)) ** 2, 0.1);
   });
 
   it("the baselines lose what their definitions say", () => {

@@ -1,12 +1,12 @@
 // The commands that work on experiments.
 import { statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { policyNames } from "semibandit";
 import { type Experiment, prepareExperiment, readExperimentFile, withArmsTable } from "../../node/experiment";
 import { within } from "../../node/files";
 import type { ThreadOptions } from "../../node/pool";
-import { type Results, readResults } from "../../node/results";
+import { readResults } from "../../node/results";
 import { asRanges, checkShards, collect, runInMemory, runShard, WHOLE } from "../../node/runner";
 import { submitToSlurm } from "../../node/slurm";
 import { type Shard, Store } from "../../node/store";
@@ -84,19 +84,14 @@ async function supervised<Result>(
   }
 }
 
-function printResults(results: Results, json?: boolean, files: string[] = []): void {
-  print(json, results, () => [
-    ...summaryText(results),
-    files.length > 0 ? printable(`Wrote ${files.join(", ")}`) : "",
-  ]);
+function describeFiles(files: string[]): string {
+  return printable(`Wrote to ${dirname(files[0])}: ${files.map((file) => basename(file)).join(", ")}`);
 }
 
 async function finishFolder(store: Store, json?: boolean): Promise<void> {
   const results = collect(store);
-  printResults(results, json, [
-    writeResults(store.folder, results),
-    ...(await writeDrawings(store.folder, results)),
-  ]);
+  const files = [writeResults(store.folder, results), ...(await writeDrawings(store.folder, results))];
+  print(json, results, () => [...summaryText(results), describeFiles(files)]);
 }
 
 export function runCommand(program: Command): void {
@@ -122,12 +117,9 @@ export function runCommand(program: Command): void {
           throw new Error("--shard needs --out, the folder that the shards share");
         const experiment = experimentOf(file, flags);
         if (out === undefined) {
-          return printResults(
-            await supervised(threads, "with --out a run can be resumed", (options) =>
-              runInMemory(experiment, options),
-            ),
-            json,
-          );
+          const advice = "with --out a run can be resumed";
+          const results = await supervised(threads, advice, (options) => runInMemory(experiment, options));
+          return print(json, results, () => summaryText(results));
         }
         const store = Store.claim(out, experiment);
         const done = await supervised(threads, "the same command resumes", (options) =>
@@ -165,7 +157,7 @@ export function plotCommand(program: Command): void {
     .action(async (path: string, { out, json }: { out?: string; json?: boolean }) => {
       const file = statSync(path).isDirectory() ? join(path, "results.json") : path;
       const files = await writeDrawings(out ?? dirname(file), readResults(file));
-      print(json, { files }, () => [printable(`Wrote ${files.join(", ")}`)]);
+      print(json, { files }, () => [describeFiles(files)]);
     });
 }
 

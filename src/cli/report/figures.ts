@@ -73,7 +73,7 @@ function render(options: Plot.PlotOptions, keys: Key[], description: string): st
     width: WIDTH,
     height: PLOT_HEIGHT + legendHeight,
     marginLeft: MARGIN_LEFT,
-    marginRight: 24,
+    marginRight: 34,
     marginTop: 14,
     marginBottom: 46 + legendHeight,
   };
@@ -185,11 +185,11 @@ function boundSeries(points: Entry[][], parameter: string): (SweepSeries & Key)[
   const along = (
     label: string,
     dash: string,
-    valueOf: (result: Entry["result"]) => number,
+    boundOf: (result: Entry["result"]) => number,
   ): SweepSeries & Key => {
     const all = points.map(([{ values, result }]) => ({
       x: values[parameter],
-      y: valueOf(result),
+      y: boundOf(result),
       margin: 0,
     }));
     return {
@@ -217,7 +217,12 @@ export function sweepFigure(
   { parameter, series }: { parameter: string; series: SweepSeries[] },
 ): string {
   const policies = series.map((each, index) => ({ ...each, ...keyOf(each.label, index) }));
-  const lines = [...policies, ...boundSeries(points, parameter)];
+  // A bound far above every curve is outside its regime, and would only flatten them.
+  const ceiling = 10 * Math.max(...policies.flatMap((line) => line.points.map(({ y }) => y)));
+  const lines = [
+    ...policies,
+    ...boundSeries(points, parameter).filter((line) => line.points.some(({ y }) => y <= ceiling)),
+  ];
   const all = lines.flatMap((line) => line.points);
   const scaleOf = (values: number[], padding: number): { type: "log" | "linear"; domain: number[] } => {
     const [low, high] = [Math.min(...values), Math.max(...values)];

@@ -1,6 +1,6 @@
 // One self-contained page. It is built as a document, so users' text can only ever be text.
 import { parseHTML } from "linkedom";
-import { toJson } from "../../node/files";
+import { canonicalJson } from "../../model/formats";
 import type { Results } from "../../node/results";
 import { figure, printable } from "../text";
 import { ASYMPTOTIC_NOTE, boundLines, type Entry, headingOf, POLICY_HEADING, policyRows } from "./summary";
@@ -46,7 +46,8 @@ export function reportHtml(
   };
 
   const title = element("h1", printable(results.experiment.title ?? "Regret of bandit policies"));
-  const experiment = toJson(results.experiment, 2);
+  // Sorted, so that the page is the same whether the results were just made or read from a file.
+  const experiment = canonicalJson(results.experiment, 2);
   const body = element(
     "body",
     title,

@@ -1,0 +1,161 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import { cli, contentsOf, fail, inProject, json, read, scratch, start, succeed } from "./command-line.js";
+
+const experiment = {
+  problem: { arms: [0.5, 0.45, 0.3] },
+  policies: ["ucb1", "thompson"],
+  horizon: 20_000,
+  runs: 23,
+  seed: 1,
+};
+const shard = (folder, part, file = "e.json", out = "out") =>
+  json(folder, "run", file, "--shard", part, "--out", out);
+
+describe("shards", () => {
+  it("merge to the bits of one process, in any order and with more shards than blocks", () => {
+    const folder = scratch({
+      "e.json": experiment,
+      "tiny.json": { ...experiment, runs: 1, policies: ["ucb1"] },
+    });
+    for (const part of ["3/3", "1/3", "2/3"]) shard(folder, part);
+    expect(succeed(folder, "merge", "out", "--json")).toBe(succeed(folder, "run", "e.json", "--json"));
+    for (const part of ["2/2", "1/2"]) shard(folder, part, "tiny.json", "tiny");
+    expect(json(folder, "merge", "tiny")).toEqual(json(folder, "run", "tiny.json"));
+  });
+
+  it("are named when missing, damaged or foreign, and only what is lacking is run again", () => {
+    const folder = scratch({ "e.json": experiment, "other.json": { ...experiment, seed: 2 } });
+    for (const part of ["1/3", "3/3"]) shard(folder, part);
+    expect(fail(folder, "merge", "out")).toMatch(/: shard 2\/3 is missing\n/);
+
+    const block = join(folder, "out/blocks/cell-0-runs-0-4.json");
+    const sound = read(block);
+    writeFileSync(block, sound.replace(/"finals":\[\d/, '"finals":[77'));
+    expect(fail(folder, "merge", "out")).toMatch(
+      /shard 1\/3 is damaged \(.*cell-0-runs-0-4.json\); shard 2\/3 is missing/,
+    );
+    expect(shard(folder, "1/3")).toMatchObject({ blocks: 4, resumed: 3 });
+    expect(read(block)).toBe(sound);
+
+    shard(folder, "2/3", "other.json", "other");
+    cpSync(join(folder, "other/blocks"), join(folder, "out/blocks"), { recursive: true });
+    expect(fail(folder, "merge", "out")).toMatch(/shard 2\/3 is foreign/);
+    expect(fail(folder, "run", "e.json", "--out", "out")).toMatch(/from a different experiment/);
+    expect(existsSync(join(folder, "out/results.json"))).toBe(false);
+  });
+
+  it.each(["0/3", "4/3", "1", "a/b"])("refuse the part %s", (part) => {
+    expect(fail(".", "run", "e.json", "--out", "out", "--shard", part)).toMatch(/Expected I\/N/);
+  });
+});
+
+describe("a folder", () => {
+  it("that holds a different experiment, or someone's results, is refused and left alone", () => {
+    const folder = scratch({ "e.json": experiment, "results.json": "mine" });
+    shard(folder, "1/9");
+    const before = contentsOf(folder);
+    expect(fail(folder, "run", "e.json", "--seed", "2", "--out", "out")).toMatch(
+      /holds a different experiment/,
+    );
+    expect(fail(folder, "run", "e.json", "--out", ".")).toMatch(/holds results.json but no experiment.json/);
+    expect(contentsOf(folder)).toEqual(before);
+  });
+
+  it("ends with the same bits after Ctrl-C, a kill and a failed write", async () => {
+    const folder = scratch({
+      "e.json": { ...experiment, policies: ["thompson"], horizon: 500_000, runs: 40 },
+    });
+    const words = ["run", "e.json", "--threads", "1", "--out", "broken"];
+    const blocks = join(folder, "broken/blocks");
+    const saved = () =>
+      existsSync(blocks) ? readdirSync(blocks).filter((name) => name.endsWith(".json")).length : 0;
+    for (const [signal, ending] of [
+      ["SIGINT", 130],
+      ["SIGKILL", "SIGKILL"],
+    ]) {
+      const before = saved();
+      const { child, exit } = start(folder, ...words);
+      await vi.waitUntil(() => saved() > before, { timeout: 30_000, interval: 5 });
+      child.kill(signal);
+      expect(await exit).toBe(ending);
+    }
+    expect(saved()).toBeLessThan(40);
+
+    // A limit on the size of files fails a write part of the way through, as a full disk does.
+    const limited = spawnSync(
+      "sh",
+      ["-c", 'ulimit -f 1 && exec "$@"', "sh", process.execPath, cli, ...words],
+      { cwd: folder, encoding: "utf8" },
+    );
+    expect([limited.status, limited.stderr]).toEqual([
+      1,
+      expect.stringMatching(/^semibandit: cannot write .*EFBIG/),
+    ]);
+
+    succeed(folder, ...words);
+    succeed(folder, "run", "e.json", "--out", "unbroken");
+    expect(contentsOf(join(folder, "broken"))).toEqual(contentsOf(join(folder, "unbroken")));
+  });
+});
+
+describe("a folder of format version 1", () => {
+  const fixture = inProject("test/fixtures/format-1");
+
+  it("merges to the results that were saved with it, and they can be drawn", () => {
+    const folder = scratch();
+    cpSync(fixture, folder, { recursive: true });
+    const { libraryVersion: _, ...saved } = JSON.parse(read(fixture, "results.json"));
+    succeed(folder, "plot", ".");
+    expect(read(folder, "sweep.svg")).toContain("thompson, exponent");
+    rmSync(join(folder, "results.json"));
+    expect(json(folder, "merge", ".")).toMatchObject(saved);
+  });
+
+  it("is what its experiment still gives", () => {
+    expect(json(fixture, "run", "experiment.json").results).toEqual(
+      JSON.parse(read(fixture, "results.json")).results,
+    );
+  });
+
+  it("is refused clearly once it is newer or cut short", () => {
+    const text = read(fixture, "results.json");
+    const folder = scratch({
+      "newer.json": text.replace('"formatVersion":1', '"formatVersion":2'),
+      "short.json": text.slice(0, 900),
+    });
+    expect(fail(folder, "plot", "newer.json")).toMatch(/format version 2, which is newer/);
+    expect(fail(folder, "plot", "short.json")).toMatch(/short.json: the file is damaged/);
+  });
+});
+
+it("a dry run of slurm quotes what it writes, and lists only the missing shards", () => {
+  const folder = scratch({ "e.json": experiment });
+  const out = "it's $(touch x) here";
+  shard(folder, "2/4", "e.json", out);
+  const { commands, shards } = json(
+    folder,
+    "slurm",
+    "e.json",
+    "--out",
+    out,
+    "--shards",
+    "4",
+    "--partition",
+    "a; b",
+    "--sbatch=--mem=1G",
+    "--dry-run",
+  );
+  expect(shards).toEqual([1, 3, 4]);
+  expect(commands[0]).toMatch(/'--partition=a; b' --mem=1G .*--array=1,3-4 /);
+  expect(commands[1]).toContain("--dependency=afterany:");
+  const task = spawnSync("sh", [join(folder, out, "slurm/shard-of-4.sh")], {
+    cwd: folder,
+    env: { SLURM_ARRAY_TASK_ID: "3" },
+    encoding: "utf8",
+  });
+  expect(task.stdout).toMatch(/^Shard 3\/4 is finished/);
+  expect(readdirSync(folder).sort()).toEqual(["e.json", out]);
+});
