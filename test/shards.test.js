@@ -159,3 +159,13 @@ it("a dry run of slurm quotes what it writes, and lists only the missing shards"
   expect(task.stdout).toMatch(/^Shard 3\/4 is finished/);
   expect(readdirSync(folder).sort()).toEqual(["e.json", out]);
 });
+
+it.each([
+  [["--out", "a\\b"], /path with a backslash/],
+  [["--out", "out", "--sbatch", "4G"], /an option in one word/],
+  [["--out", "out", "--sbatch=--array=1-9"], /cannot be given --array=1-9/],
+])("slurm refuses %j and writes nothing", (words, message) => {
+  const folder = scratch({ "e.json": experiment });
+  expect(fail(folder, "slurm", "e.json", "--shards", "2", "--dry-run", ...words)).toMatch(message);
+  expect(readdirSync(folder)).toEqual(["e.json"]);
+});

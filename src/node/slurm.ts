@@ -52,6 +52,22 @@ function queuedShards(jobName: string): Map<number, string> {
   return new Map([...lines.matchAll(/^(\d+) (\d+)$/gm)].map(([, shard, job]) => [Number(shard), job]));
 }
 
+/** Refuses what sbatch would misread, before anything is written. */
+export function checkSlurmRequest(folder: string, options: string[]): void {
+  if (resolve(folder).includes("\\"))
+    throw new Error(`Slurm cannot write logs to a path with a backslash: ${resolve(folder)}`);
+  for (const option of options) {
+    if (!option.startsWith("-"))
+      throw new Error(
+        `--sbatch must be given an option in one word, such as --sbatch=--mem=4G, got "${option}"`,
+      );
+    if (/^(--array|--job-name|-a|-J)/.test(option))
+      throw new Error(
+        `--sbatch cannot be given ${option}: the array and the job's name keep track of the shards`,
+      );
+  }
+}
+
 export function submitToSlurm(
   store: Store,
   { shards: count, program, options, dryRun }: SlurmRequest,
@@ -67,10 +83,12 @@ export function submitToSlurm(
   const submission: Submission = { shards, queued: [...queued.keys()].sort((a, b) => a - b), commands: [] };
 
   /** Options go to sbatch as arguments and never into the script, where a line break could start a command. */
-  function submit(name: string, line: string, own: string[]): string {
+  function submit(name: string, line: string, log: string, own: string[]): string {
     const script = join(scripts, `${name}.sh`);
     writeAtomically(script, `#!/bin/sh\nexec ${program.map(quoted).join(" ")} ${line}\n`);
-    const words = ["--parsable", `--chdir=${scripts}`, ...options, ...own, script];
+    // Slurm expands % anywhere in a log's path.
+    const output = `--output=${join(scripts.replaceAll("%", "%%"), log)}`;
+    const words = ["--parsable", `--chdir=${scripts}`, output, ...options, ...own, script];
     submission.commands.push(["sbatch", ...words].map(quoted).join(" "));
     return dryRun ? "JOB_ID" : (/\d+/.exec(call("sbatch", words))?.[0] ?? "");
   }
@@ -79,10 +97,9 @@ export function submitToSlurm(
   const awaited = new Set(queued.values());
   if (shards.length > 0) {
     const line = `run ${quoted(resolve(store.experimentPath))} --out ${quoted(folder)} --shard "$SLURM_ARRAY_TASK_ID/${count}" --threads "\${SLURM_CPUS_PER_TASK:-1}"`;
-    submission.arrayJob = submit(`shard-of-${count}`, line, [
+    submission.arrayJob = submit(`shard-of-${count}`, line, "shard-%a.log", [
       `--job-name=${jobName}`,
       `--array=${asRanges(shards)}`,
-      "--output=shard-%a.log",
     ]);
     awaited.add(submission.arrayJob);
     if (!dryRun) writeAtomically(submittedMark, `${submission.arrayJob}\n`);
@@ -90,10 +107,9 @@ export function submitToSlurm(
   if (awaited.size > 0 || !existsSync(join(folder, "report.html"))) {
     // After any outcome, so that a failed task is named in the merge's log instead of leaving it pending for ever.
     const dependency = awaited.size > 0 ? [`--dependency=afterany:${[...awaited].join(":")}`] : [];
-    submission.mergeJob = submit("merge", `merge ${quoted(folder)}`, [
+    submission.mergeJob = submit("merge", `merge ${quoted(folder)}`, "merge.log", [
       `--job-name=${jobName}-merge`,
       ...dependency,
-      "--output=merge.log",
     ]);
   }
   return submission;

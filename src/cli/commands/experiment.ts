@@ -8,7 +8,7 @@ import { within } from "../../node/files";
 import type { ThreadOptions } from "../../node/pool";
 import { readResults } from "../../node/results";
 import { asRanges, checkShards, collect, runInMemory, runShard, WHOLE } from "../../node/runner";
-import { submitToSlurm } from "../../node/slurm";
+import { checkSlurmRequest, submitToSlurm } from "../../node/slurm";
 import { type Shard, Store } from "../../node/store";
 import { jsonOption, parseNumber, wholeUpTo } from "../options";
 import { withProgress } from "../progress";
@@ -191,11 +191,7 @@ export function slurmCommand(program: Command): void {
     .addOption(jsonOption())
     .action((file: string | undefined, flags: SlurmFlags) => {
       const { partition, time, cpusPerTask, sbatch = [], shards, dryRun } = flags;
-      const stray = sbatch.find((option) => !option.startsWith("-"));
-      if (stray !== undefined)
-        throw new Error(
-          `--sbatch must be given an option in one word, such as --sbatch=--mem=4G, got "${stray}"`,
-        );
+      checkSlurmRequest(flags.out, sbatch);
       const named = Object.entries({ partition, time, "cpus-per-task": cpusPerTask }).filter(
         ([, value]) => value !== undefined,
       );
