@@ -1,0 +1,122 @@
+// Every row of the benchmark suite, with the ratio that it is meant to reach.
+import * as wasm from "semibandit";
+import * as reference from "semibandit/reference";
+import Ucb from "ucb";
+import { draws, indices, SIMULATIONS, simulation, subsets, type Workload } from "../src/cli/workloads";
+
+type Prepared = ReturnType<Workload["prepare"]>;
+export type Rival = "reference" | "ucb";
+
+export interface Comparison {
+  group: string;
+  name: string;
+  unit: string;
+  contenders: { wasm(): Prepared } & { [Name in Rival]?: () => Prepared };
+  /** The least speed of WebAssembly, as a multiple of each rival's. */
+  targets: { [Name in Rival]?: number };
+}
+
+const SIMULATION_TARGETS: Record<string, number> = {
+  "ten, ucb1": 3,
+  "hundred, ucb1": 10,
+  "ten, klUcb": 10,
+  "hundred, klUcb": 50,
+  "ten, thompson": 2,
+  "top3, klUcb": 8,
+  "hard, bcUcb": 10,
+};
+const AGENT_STEPS = 1000;
+
+function onBothEngines(group: string, { name, unit, prepare }: Workload, target?: number): Comparison {
+  const contenders = { wasm: () => prepare(wasm), reference: () => prepare(reference) };
+  return { group, name, unit, contenders, targets: { reference: target } };
+}
+
+/** One arm at 0.5 and the rest spread over 0.1 to 0.4. */
+export function spreadMeans(armCount: number): number[] {
+  return Array.from({ length: armCount }, (_, arm) => (arm === 0 ? 0.5 : 0.1 + (0.3 * arm) / armCount));
+}
+
+/** A `ucb1` agent in a caller's loop. The package `ucb` answers with promises, so its loop awaits them. */
+function agents(armCount: number, targets: Comparison["targets"]): Comparison {
+  const means = spreadMeans(armCount);
+  const pull = (arm: number): number => (Math.random() < means[arm] ? 1 : 0);
+  const prepare: Workload["prepare"] = ({ createAgent }) => {
+    const agent = createAgent({ policy: "ucb1", armCount });
+    function call(): void {
+      for (let step = 0; step < AGENT_STEPS; step++) {
+        const action = agent.select();
+        agent.update(action, [pull(action[0])]);
+      }
+    }
+    return { call, units: AGENT_STEPS };
+  };
+  function ucb(): Prepared {
+    const agent = new Ucb({ arms: armCount });
+    async function call(): Promise<void> {
+      for (let step = 0; step < AGENT_STEPS; step++) {
+        const arm = await agent.select();
+        await agent.reward(arm, pull(arm));
+      }
+    }
+    return { call, units: AGENT_STEPS };
+  }
+  const own = onBothEngines("Agents", {
+    name: `select and update, ${armCount} arms`,
+    unit: "steps",
+    prepare,
+  });
+  return { ...own, contenders: { ...own.contenders, ucb }, targets };
+}
+
+function otherSimulation(name: string, problem: wasm.Problem, policy: wasm.Policy): Comparison {
+  const horizon = 50_000;
+  return onBothEngines("Other simulations", {
+    name,
+    unit: "rounds",
+    prepare: ({ simulate }) => ({ call: () => simulate({ problem, policy, horizon }), units: horizon }),
+  });
+}
+
+/** The paths across a grid of `side` × `side` nodes. */
+function grid(side: number): wasm.Problem {
+  const edges: [number, number][] = [];
+  for (let node = 0; node < side * side; node++) {
+    if (node % side < side - 1) edges.push([node, node + 1]);
+    if (node + side < side * side) edges.push([node, node + side]);
+  }
+  return {
+    arms: spreadMeans(edges.length),
+    actions: { type: "paths", edges, source: 0, target: side * side - 1 },
+  };
+}
+
+const formulaInstance = { reward: "1 - exp(-sum(x^2))", means: [0.5, 0.5, 0], armCount: 21, gap: 0.05 };
+
+export const COMPARISONS: Comparison[] = [
+  ...SIMULATIONS.map(([problem, policy]) =>
+    onBothEngines(
+      "Simulations",
+      simulation(problem, policy, 100_000),
+      SIMULATION_TARGETS[`${problem}, ${policy}`],
+    ),
+  ),
+  otherSimulation("100 arms, moss", { arms: spreadMeans(100) }, "moss"),
+  otherSimulation("100 arms, imed", { arms: spreadMeans(100) }, "imed"),
+  otherSimulation("100 arms, thompson", { arms: spreadMeans(100) }, "thompson"),
+  otherSimulation("100 arms, epsilonGreedy", { arms: spreadMeans(100) }, "epsilonGreedy"),
+  otherSimulation("paths on 40 edges, combUcb1", grid(5), "combUcb1"),
+  otherSimulation("formula reward, cucb", wasm.hardInstance(formulaInstance), "cucb"),
+  ...[8, 64, 1024].map((size) => onBothEngines("Hot loops", draws(size), size === 64 ? 8 : undefined)),
+  ...[64, 16_384].map((armCount) => onBothEngines("Hot loops", indices("ucb1", armCount))),
+  ...(["ucb1", "cucb", "bcUcb"] as const).map((policy) =>
+    onBothEngines("Hot loops", indices(policy, 1024), 1.8),
+  ),
+  onBothEngines("Hot loops", indices("ucb1", 1024, 1024)),
+  onBothEngines("Hot loops", subsets("hull", 100)),
+  ...[1000, 10_000].map((size) => onBothEngines("Hot loops", subsets("hull", size), 2)),
+  ...[16, 24].map((size) => onBothEngines("Hot loops", subsets("exhaustive", size), 2)),
+  agents(10, { ucb: 2 }),
+  agents(100, { reference: 1 }),
+  agents(1000, { reference: 1, ucb: 5 }),
+];

@@ -1,0 +1,105 @@
+// `npm run bench:scaling`: how time and memory grow, start-up, and threads.
+import { execFileSync } from "node:child_process";
+import * as wasm from "semibandit";
+import { simulate as simulateOnThreads } from "semibandit/node";
+import { figure, table } from "../src/cli/text";
+import { PROBLEMS, subsets } from "../src/cli/workloads";
+import { spreadMeans } from "./comparisons";
+import { saveJson } from "./save";
+
+const results: { name: string; value: number; target: string }[] = [];
+
+function note(name: string, value: number, target = ""): void {
+  console.error(name);
+  results.push({ name, value, target });
+}
+
+/** The least milliseconds of each call. They are taken in turn, so that noise hits them all. */
+async function fastest(tries: number, ...calls: (() => unknown)[]): Promise<number[]> {
+  const times = calls.map(() => Infinity);
+  for (let attempt = 0; attempt < tries; attempt++) {
+    for (const [i, call] of calls.entries()) {
+      const start = performance.now();
+      await call();
+      times[i] = Math.min(times[i], performance.now() - start);
+    }
+  }
+  return times;
+}
+
+function inNewProcess(code: string): string {
+  return execFileSync(process.execPath, ["--input-type=module", "--eval", code], { encoding: "utf8" });
+}
+
+/** Node's own memory included. */
+function peakMegabytes(code: string): number {
+  const program = `import * as library from "semibandit"; ${code}; process.stdout.write(String(process.resourceUsage().maxRSS))`;
+  return Number(inNewProcess(program)) / 1024;
+}
+
+for (const policy of ["ucb1", "klUcb"]) {
+  // Ten million rounds each.
+  const withArms = (armCount: number) => (): unknown =>
+    wasm.simulate({
+      problem: { arms: spreadMeans(armCount) },
+      policy,
+      horizon: 1000 * armCount,
+      runs: 10_000 / armCount,
+    });
+  const [few, many] = await fastest(3, withArms(100), withArms(10_000));
+  note(`${policy}: a round with 10,000 arms over one with 100`, many / few, "at most 5");
+}
+
+const { problem } = PROBLEMS.ten();
+const until = (horizon: number, runs = 1): wasm.SimulationInput & { policy: string } => ({
+  problem,
+  policy: "ucb1",
+  horizon,
+  runs,
+});
+const [short, long, split] = await fastest(
+  3,
+  () => wasm.simulate(until(1e7)),
+  () => wasm.simulate(until(1e8)),
+  () => wasm.simulate(until(100, 100_000)),
+);
+note("time of 10⁸ rounds over that of 10⁷", long / short, "at most about 10");
+const [less, more] = [1e7, 1e8].map((horizon) =>
+  peakMegabytes(`library.simulate(${JSON.stringify(until(horizon))})`),
+);
+note("peak memory of 10⁸ rounds over that of 10⁷", more / less, "1");
+note("time of 100,000 runs of 100 rounds over one run of 10⁷", split / short);
+
+const [small, large] = await fastest(
+  7,
+  ...[1000, 10_000].map((size) => subsets("hull", size).prepare(wasm).call),
+);
+note("hull search: time at K = 10,000 over K = 1,000", large / small, "at most 150");
+const search = `const means = Array.from({ length: 10000 }, Math.random);
+  library.hardestSubset({ means, gradient: means.map(() => 2 * Math.random() - 0.5) })`;
+note("hull search: peak MB of the process at K = 10,000", peakMegabytes(search), "under 100");
+
+const [some, all] = [1e5, 1e6].map((count) =>
+  peakMegabytes(
+    `for (let i = 0; i < ${count}; i++) library.createAgent({ policy: "ucb1", armCount: 10 }).select()`,
+  ),
+);
+note("peak memory of 10⁶ short-lived agents over that of 10⁵", all / some, "about 1");
+
+const firstResult = `import { simulate } from "semibandit"; simulate({ problem: { arms: [0.5, 0.4] }, policy: "ucb1", horizon: 100 })`;
+const [bare, loaded] = await fastest(
+  15,
+  () => inNewProcess(""),
+  () => inNewProcess(firstResult),
+);
+note("import and first result, in ms after bare Node", loaded - bare, "at most 50");
+
+const [one, two] = await fastest(
+  3,
+  ...[1, 2].map((threads) => () => simulateOnThreads(until(1e6, 200), { threads })),
+);
+note("speed of two threads over one", one / two, "at least 1.7");
+
+const rows = results.map(({ name, value, target }) => [name, figure(+value.toPrecision(3)), target]);
+console.log(table([["measure", "value", "target"], ...rows], "lrl"));
+saveJson("scaling.json", results);

@@ -1,0 +1,82 @@
+// Runs the examples of the README and the docs. A line `expression; // → value` is checked to four digits.
+import { execFileSync, execSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as main from "semibandit";
+import * as node from "semibandit/node";
+import { describe, expect, it } from "vitest";
+import { cli, inProject, json, read, scratch } from "./command-line.js";
+
+const pages = [
+  "README.md",
+  ...readdirSync(inProject("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+const textOf = (page) => read(inProject(page));
+
+const blocksIn = (language) =>
+  pages.flatMap((page) =>
+    [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(
+      ([, code], index) => [page, index + 1, code],
+    ),
+  );
+
+const CHECK = `import { deepStrictEqual } from "node:assert";
+const rounded = (value) => JSON.parse(JSON.stringify(value, (_, x) => (typeof x === "number" ? String(+x.toPrecision(4)) : x)));
+const check = (actual, shown) => deepStrictEqual(rounded(actual), rounded(shown));`;
+
+/** A folder in which the package is installed, with the examples at hand. */
+function installed() {
+  const folder = scratch();
+  mkdirSync(join(folder, "node_modules"));
+  symlinkSync(inProject("."), join(folder, "node_modules/semibandit"));
+  symlinkSync(inProject("examples"), join(folder, "examples"));
+  return folder;
+}
+
+it.each(blocksIn("js"))("%s: program %i gives what it shows", (_, __, code) => {
+  const program = code.replace(/^(.+); \/\/ → (.+)$/gm, "check($1, $2);");
+  expect(program).toContain("check(");
+  execFileSync(process.execPath, ["--input-type=module"], {
+    cwd: installed(),
+    input: `${CHECK}\n${program}`,
+  });
+});
+
+it.each(blocksIn("sh").filter(([, , code]) => code.startsWith("npx")))(
+  "%s: commands %i run",
+  (_, __, code) => {
+    const cwd = installed();
+    for (const line of code.trim().split("\n")) {
+      const command = line.replace("npx semibandit", '"$NODE" "$CLI"');
+      expect(
+        execSync(command, { cwd, env: { NODE: process.execPath, CLI: cli }, encoding: "utf8" }),
+        line,
+      ).not.toBe("");
+    }
+  },
+);
+
+it.each(blocksIn("yaml"))("%s: experiment %i runs", (_, __, code) => {
+  expect(json(scratch({ "e.yaml": code }), "run", "e.yaml").results.length).toBeGreaterThan(0);
+});
+
+it.each(pages)("%s links only to what exists", (page) => {
+  for (const [, path, anchor] of textOf(page).matchAll(/\]\(([^)#:]+)(?:#([^)]+))?\)/g)) {
+    const target = join(dirname(page), path);
+    expect(existsSync(inProject(target)), target).toBe(true);
+    if (anchor) expect(textOf(target).toLowerCase()).toContain(`# ${anchor.replaceAll("-", " ")}\n`);
+  }
+});
+
+describe("nothing public is left out", () => {
+  const types = ["src/common.ts", "src/node/index.ts"].flatMap((file) =>
+    [...textOf(file).matchAll(/^export type \{(.*)\}/gm)].flatMap(([, names]) => names.trim().split(", ")),
+  );
+
+  it.each([
+    ["docs/api.md", [...Object.keys(main), ...Object.keys(node), ...types]],
+    ["docs/policies.md", main.policyNames],
+  ])("of %s", (page, names) => {
+    expect(names.filter((name) => !new RegExp(`\`${name}[\`(]`).test(textOf(page)))).toEqual([]);
+  });
+});
