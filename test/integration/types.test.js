@@ -1,0 +1,23 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { run, tool } from "./commands.js";
+import { copyConsumer } from "./installed.js";
+
+it.each([
+  { file: "typed.mts", module: "node16", resolution: "node16", declarations: "d.ts" },
+  { file: "typed.cts", module: "node16", resolution: "node16", declarations: "d.cts" },
+  { file: "typed.mts", module: "esnext", resolution: "bundler", declarations: "d.ts" },
+])(
+  "a strict $file under $resolution resolution compiles, except for its wrong arguments",
+  async ({ file, module, resolution, declarations }) => {
+    const folder = copyConsumer();
+    copyFileSync(join(folder, "typed.ts"), join(folder, file));
+    const modules = ["--module", module, "--moduleResolution", resolution];
+    const checks = ["--strict", "--noEmit", "--target", "es2022", "--skipDefaultLibCheck", "--listFiles"];
+    const filesRead = await run(folder, tool("tsc"), ...modules, ...checks, file);
+    for (const entry of ["index", "reference", "node"]) {
+      expect(filesRead).toContain(`node_modules/semibandit/dist/${entry}.${declarations}`);
+    }
+  },
+);
