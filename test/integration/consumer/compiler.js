@@ -1,0 +1,3 @@
+import binaryUrl from "semibandit/semibandit.wasm?url";
+
+WebAssembly.compileStreaming(fetch(binaryUrl)).then((compiled) => postMessage(compiled), reportError);

@@ -1,0 +1,4 @@
+import * as semibandit from "semibandit";
+import { report } from "./scenario.js";
+
+postMessage(report(semibandit));
