@@ -10,12 +10,16 @@ const NO_BACKGROUND_CONNECTIONS = [
   "--disable-sync",
 ];
 
-/** Opens `path` on a listening Vite server, and returns the `outcome` that the page's script leaves. */
-export async function outcomeOf(server, path) {
-  const browser = await chromium.launch({
+export async function launchChromium() {
+  return chromium.launch({
     executablePath: process.env.CHROMIUM ?? (await run(checkout, "which", "chromium")).trim(),
     args: ["--disable-gpu", ...NO_BACKGROUND_CONNECTIONS],
   });
+}
+
+/** Opens `path` on a listening Vite server, and returns the `outcome` that the page's script leaves. */
+export async function outcomeOf(server, path) {
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   const crash = new Promise((_, reject) => page.on("pageerror", reject));

@@ -1,34 +1,18 @@
 // The playground as a visitor meets it: served by Vite, in Chromium.
-import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 import { hardestMeans, hardInstance, lowerBounds, simulate } from "semibandit";
 import { createServer } from "vite";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { launchChromium } from "./chromium.js";
 
 vi.setConfig({ testTimeout: 60_000, hookTimeout: 60_000 });
 
 const SHORT = { horizon: 2000, runs: 4 };
 const POLICIES = { CUCB: "cucb", "BC-UCB": "bcUcb", Thompson: "thompson", "KL-UCB": "klUcb" };
 let cacheDir, server, browser, page, mishaps;
-
-function launchChromium() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("put chromium on PATH, or set CHROMIUM to its full path");
-  const args = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ];
-  return chromium.launch({ executablePath, args });
-}
 
 beforeAll(async () => {
   // An empty cache, as on a first `npm run playground`.

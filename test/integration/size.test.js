@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
-import { project, requireInstalled } from "./installed.js";
+import { emptyFolder, project } from "./installed.js";
 
 const BUDGET_BYTES = 60_000;
 
@@ -22,8 +23,10 @@ const [bundle] = outputFiles;
 it("the main entry is within its budget, gzipped with its dependencies and the binary", async ({
   annotate,
 }) => {
-  const binary = readFileSync(requireInstalled.resolve("semibandit/semibandit.wasm"), "hex");
-  expect(bundle.text.includes(binary), "the binary is inlined").toBe(true);
+  const alone = join(emptyFolder(), "bundle.mjs");
+  writeFileSync(alone, bundle.contents);
+  const { hardestSubset } = await import(alone);
+  expect(hardestSubset({ means: [0.5, 0.5], gradient: [1, 1] }).value, "the bundle runs alone").toBe(0.5);
   const { length } = gzipSync(bundle.contents, { level: 9 });
   await annotate(`${length} of ${BUDGET_BYTES} bytes`);
   expect(length).toBeLessThan(BUDGET_BYTES);

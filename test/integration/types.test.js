@@ -1,7 +1,7 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { run, tool } from "./commands.js";
+import { checkout, run, tool } from "./commands.js";
 import { copyConsumer } from "./installed.js";
 
 it.each([
@@ -21,3 +21,14 @@ it.each([
     }
   },
 );
+
+it("the declarations need no DOM types in a Node project", async () => {
+  const folder = copyConsumer();
+  const entries = ["semibandit", "semibandit/reference", "semibandit/node"];
+  writeFileSync(join(folder, "node.mts"), entries.map((entry) => `import "${entry}";\n`).join(""));
+  const types = ["--lib", "es2022", "--types", "node", "--typeRoots", join(checkout, "node_modules/@types")];
+  const checks = ["--strict", "--noEmit", "--module", "node16", "--skipDefaultLibCheck", "--listFiles"];
+  expect(await run(folder, tool("tsc"), ...types, ...checks, "node.mts")).toContain(
+    "semibandit/dist/index.d.ts",
+  );
+});

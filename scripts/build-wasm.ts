@@ -1,8 +1,9 @@
 // Compiles assembly/ and inlines the binary, so that no loader needs a file or a fetch.
-// It is written in hex, which gzips 13% smaller than base64.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import binaryen from "assemblyscript/binaryen";
+import type { Transform } from "assemblyscript/transform";
+import { textOf } from "../src/engine/wasm/binary-text";
 
 // Set-up code, which is not worth the bytes that inlining it costs.
 const COLD = [
@@ -30,7 +31,7 @@ const COLD = [
 ];
 
 const keepColdCodeApart = {
-  afterCompile(module) {
+  afterCompile(module: binaryen.Module): void {
     for (const pattern of COLD) {
       binaryen.setPassArgument("no-inline", pattern);
       module.runPasses(["no-inline"]);
@@ -40,11 +41,11 @@ const keepColdCodeApart = {
 
 rmSync("dist", { recursive: true, force: true });
 const { error } = await asc.main(process.argv.slice(2), {
-  transforms: [keepColdCodeApart],
+  transforms: [keepColdCodeApart as Transform],
   stdout: process.stdout,
   stderr: process.stderr,
 });
 if (error) throw error;
 
-const binary = readFileSync("dist/semibandit.wasm").toString("hex");
-writeFileSync("src/engine/wasm/binary.ts", `export const binary: string =\n  "${binary}";\n`);
+const binary = textOf(readFileSync("dist/semibandit.wasm"));
+writeFileSync("src/engine/wasm/binary.ts", `export const binary: string = ${JSON.stringify(binary)};\n`);
