@@ -22,6 +22,7 @@ import { RacingAgent } from "./racing-agent";
 import { Selector } from "./selector";
 import { SimdLearner } from "./simd-learner";
 import { SumField } from "./sum-field";
+import { BetaSelector } from "./thompson";
 
 /** Below this, an agent's scan is as quick as its tournament. */
 const FEW_ARMS: i32 = 16;
@@ -38,7 +39,9 @@ function listSelector(learner: Learner, oracle: ListOracle): Selector | null {
   return new ListRace(learner, isSum ? new SumField(learner) : new ListField(learner), overlaps);
 }
 
-function selectorFor(learner: Learner): Selector | null {
+function selectorFor(learner: SimdLearner): Selector | null {
+  const betas = learner.betas;
+  if (betas !== null) return new BetaSelector(learner, betas);
   const oracle = learner.oracle;
   const armCount = learner.keys.length;
   const places = oracle.action.length;

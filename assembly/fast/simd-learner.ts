@@ -10,7 +10,7 @@ import { BetaDraws } from "./thompson";
 /** The plain scan, two arms at a time, unless a selector makes the scan needless. */
 export class SimdLearner extends Learner {
   selector: Selector | null = null;
-  private betas: BetaDraws | null = null;
+  betas: BetaDraws | null = null;
   private memo: usize = 0;
 
   constructor(plan: Reader) {
@@ -31,8 +31,10 @@ export class SimdLearner extends Learner {
 
   override score(round: f64): void {
     const betas = this.betas;
-    if (betas !== null) betas.drawAll(this.scores);
-    else if (this.memo === 0 || !this.scorePairs(round)) super.score(round);
+    if (betas !== null) {
+      betas.prepareAll();
+      betas.drawAll(this.scores);
+    } else if (this.memo === 0 || !this.scorePairs(round)) super.score(round);
   }
 
   /** False in the rare case that rounding has taken a sum outside the kernels' range. */

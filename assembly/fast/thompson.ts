@@ -2,21 +2,38 @@
 //
 //   lane 0: Gamma(1 + successes)      lane 1: Gamma(1 + failures)
 //
-// Nearly always both take the first exit of `normal` and of `gamma`, on the next four uniforms.
-// When either does not, nothing has been consumed yet and the scalar code takes the arm.
+// Nearly always the squeezes of `tryGamma` settle both lanes on the next two uniforms.
+// When they do not, those two have not been consumed yet and the scalar code takes the arm.
 
 import { opaque, TWO_TO_52 } from "../constants";
+import { Learner } from "../portable/learner";
 import { Policy } from "../portable/policy";
-import { EDGES, LAYERS } from "../portable/variates";
+import { CELLS, CENTRE, EDGES, LAYERS, STEP } from "../portable/variates";
+import { Selector } from "./selector";
 
-/** Per arm: the count and sum that the rest was worked out for, then d, c and ¾d of both lanes. */
-const RECORD_BYTES: i32 = 64;
+/** Per arm: d, 1/√(9d) and ¾d of both lanes. */
+const RECORD_BYTES: i32 = 48;
 
 export class BetaDraws {
   private readonly records: usize;
 
   constructor(private readonly policy: Policy) {
     this.records = new Float64Array((policy.weights.length * RECORD_BYTES) / 8).dataStart;
+  }
+
+  prepareAll(): void {
+    for (let arm = 0; arm < this.policy.weights.length; arm++) this.prepare(arm);
+  }
+
+  /** For an arm whose history has changed. An unseen one gets NaN, which leaves it to the scalar code. */
+  prepare(arm: i32): void {
+    const n = this.policy.statistics.counts[arm];
+    const sum = this.policy.statistics.sums[arm];
+    const record = this.records + arm * RECORD_BYTES;
+    const d = f64x2.sub(f64x2(n > 0 ? 1 + sum : NaN, 1 + (n - sum)), f64x2.splat(1.0 / 3));
+    v128.store(record, d);
+    v128.store(record, f64x2.div(f64x2.splat(1), f64x2.sqrt(f64x2.mul(f64x2.splat(9), d))), 16);
+    v128.store(record, f64x2.mul(f64x2.splat(0.75), d), 32);
   }
 
   drawAll(scores: Float64Array): void {
@@ -28,58 +45,70 @@ export class BetaDraws {
   /** Draws until an arm needs the scalar code, and returns that arm. A loop without calls keeps its registers. */
   private drawFrom(firstArm: i32, scores: Float64Array): i32 {
     const random = this.policy.random;
-    const statistics = this.policy.statistics;
-    const counts = statistics.counts.dataStart;
-    const sums = statistics.sums.dataStart;
     const edges = EDGES.dataStart;
-    const out = scores.dataStart;
     const one = opaque(1);
-    const layerCount = opaque(LAYERS);
+    const cells = opaque(CELLS);
+    const centre = opaque(CENTRE);
+    const step = opaque(STEP);
+    const fifth = opaque(0.2);
     const integers = opaque(TWO_TO_52);
-    const end: usize = 8 * min(scores.length, firstArm + ((random.block.length - random.position) >> 2));
-    let uniforms = random.block.dataStart + 8 * random.position;
+    const block = random.block.dataStart;
+    const lastPair = block + 8 * (random.block.length - 2);
+    const end = scores.dataStart + 8 * scores.length;
+    let uniforms = block + 8 * random.position;
     let record = this.records + firstArm * RECORD_BYTES;
-    let at: usize = 8 * firstArm;
-    for (; at < end; at += 8, record += RECORD_BYTES, uniforms += 32) {
-      const count = load<i64>(counts + at);
-      const sum = load<i64>(sums + at);
-      if (count === 0) break;
-      if ((count ^ load<i64>(record)) | (sum ^ load<i64>(record, 8))) {
-        prepare(record, reinterpret<f64>(count), reinterpret<f64>(sum));
-      }
-
-      const first = v128.load(uniforms);
-      const second = v128.load(uniforms, 16);
-      const scaled = f64x2.mul(v128.shuffle<f64>(first, second, 0, 2), layerCount);
-      const layers = f64x2.floor(scaled);
-      const indices = f64x2.add(layers, integers);
-      const firstEdges = v128.load(edges + 8 * i32x4.extract_lane(indices, 0));
-      const secondEdges = v128.load(edges + 8 * i32x4.extract_lane(indices, 2));
-      const fraction = f64x2.sub(scaled, layers);
-      const offset = f64x2.sub(f64x2.add(fraction, fraction), one);
+    let out = scores.dataStart + 8 * firstArm;
+    for (; out < end && uniforms <= lastPair; uniforms += 16) {
+      const w = v128.load(uniforms);
+      const scaled = f64x2.mul(w, cells);
+      const cell = f64x2.floor(scaled);
+      const bits = f64x2.add(cell, integers);
+      const firstEdges = v128.load(edges + 8 * (i32x4.extract_lane(bits, 0) & (LAYERS - 1)));
+      const secondEdges = v128.load(edges + 8 * (i32x4.extract_lane(bits, 2) & (LAYERS - 1)));
+      const fraction = f64x2.sub(scaled, cell);
+      const offset = f64x2.sub(f64x2.add(fraction, fraction), centre);
       const x = f64x2.mul(offset, v128.shuffle<f64>(firstEdges, secondEdges, 0, 2));
       const inside = f64x2.lt(f64x2.abs(x), v128.shuffle<f64>(firstEdges, secondEdges, 1, 3));
 
-      const y = f64x2.mul(v128.load(record, 32), x);
+      const y = f64x2.mul(v128.load(record, 16), x);
       const root = f64x2.add(one, y);
       const y2 = f64x2.mul(y, y);
-      const margin = f64x2.mul(v128.shuffle<f64>(first, second, 1, 3), f64x2.pmin(one, root));
-      const squeezed = f64x2.gt(margin, f64x2.mul(v128.load(record, 48), f64x2.mul(y2, y2)));
-      if (i64x2.bitmask(v128.and(inside, squeezed)) !== 3) break;
-      const draws = f64x2.mul(v128.load(record, 16), f64x2.mul(f64x2.mul(root, root), root));
-      const successes = f64x2.extract_lane(draws, 0);
-      store<f64>(out + at, successes / (successes + f64x2.extract_lane(draws, 1)));
+      const z = f64x2.mul(v128.load(record, 32), f64x2.mul(y2, y2));
+      const margin = f64x2.mul(f64x2.sub(w, step), root);
+      const accepted = f64x2.gt(margin, f64x2.mul(z, f64x2.add(one, f64x2.mul(fifth, y))));
+      if (i64x2.bitmask(v128.and(inside, accepted)) === 3) {
+        const draws = f64x2.mul(v128.load(record), f64x2.mul(f64x2.mul(root, root), root));
+        const successes = f64x2.extract_lane(draws, 0);
+        store<f64>(out, successes / (successes + f64x2.extract_lane(draws, 1)));
+        out += 8;
+        record += RECORD_BYTES;
+        continue;
+      }
+      const spread = f64x2.add(f64x2.add(one, f64x2.mul(f64x2.splat(0.8), y)), z);
+      const tooLow = f64x2.lt(f64x2.mul(f64x2.add(w, step), spread), z);
+      const rejected = v128.or(tooLow, f64x2.le(root, f64x2.splat(0)));
+      if (i64x2.bitmask(v128.and(inside, v128.or(accepted, rejected))) !== 3) break;
     }
-    random.position = <i32>(uniforms - random.block.dataStart) >> 3;
-    return <i32>at >> 3;
+    random.position = <i32>(uniforms - block) >> 3;
+    return <i32>(out - scores.dataStart) >> 3;
   }
 }
 
-function prepare(record: usize, n: f64, sum: f64): void {
-  const d = f64x2.sub(f64x2(1 + sum, 1 + (n - sum)), f64x2.splat(1.0 / 3));
-  store<f64>(record, n);
-  store<f64>(record, sum, 8);
-  v128.store(record, d, 16);
-  v128.store(record, f64x2.div(f64x2.splat(1), f64x2.sqrt(f64x2.mul(f64x2.splat(9), d))), 32);
-  v128.store(record, f64x2.mul(f64x2.splat(0.75), d), 48);
+/** In a simulation only the arms last played need preparing again. */
+export class BetaSelector extends Selector {
+  constructor(
+    learner: Learner,
+    private readonly draws: BetaDraws,
+  ) {
+    super(learner);
+  }
+
+  select(round: f64): void {
+    const learner = this.learner;
+    const oracle = learner.oracle;
+    if (round === 1) this.draws.prepareAll();
+    else for (let i = 0; i < oracle.size; i++) this.draws.prepare(oracle.action[i]);
+    this.draws.drawAll(learner.scores);
+    learner.decide();
+  }
 }

@@ -8,6 +8,11 @@ export const LAYERS: i32 = 1024;
 const TAIL_START: f64 = 4.038849846109505;
 const LAYER_AREA: f64 = 0.001226324646353085;
 
+/** How `tryGamma` splits a uniform: u is known to a STEP, and CENTRE makes the offsets symmetric. */
+export const STEP: f64 = 1.0 / 65536;
+export const CELLS: f64 = LAYERS / STEP;
+export const CENTRE: f64 = 1 - 1 / CELLS;
+
 /** The half-widths of the ziggurat's layers, from the base to 0. All are 0 until the first draw. */
 export const EDGES: Float64Array = new Float64Array(LAYERS + 1);
 const HEIGHTS: Float64Array = new Float64Array(LAYERS + 1);
@@ -31,16 +36,22 @@ export function exponential(random: Random): f64 {
   return -log(1 - random.uniform());
 }
 
+/** The point of a layer at an offset in (−1, 1), if it lies under the bell; else NaN. */
+function tryNormal(random: Random, layer: i32, offset: f64): f64 {
+  if (EDGES[0] === 0) buildLayers();
+  const x = offset * EDGES[layer];
+  if (Math.abs(x) < EDGES[layer + 1]) return x;
+  if (layer === 0) return x < 0 ? -normalTail(random) : normalTail(random);
+  return HEIGHTS[layer] + random.uniform() * (HEIGHTS[layer + 1] - HEIGHTS[layer]) < bell(x) ? x : NaN;
+}
+
 /** N(0, 1) by the ziggurat of Marsaglia & Tsang. One uniform gives the layer and the offset. */
 export function normal(random: Random): f64 {
-  if (EDGES[0] === 0) buildLayers();
   while (true) {
     const scaled = random.uniform() * LAYERS;
     const layer = Math.floor(scaled) as i32;
-    const x = (2 * (scaled - layer) - 1) * EDGES[layer];
-    if (Math.abs(x) < EDGES[layer + 1]) return x;
-    if (layer === 0) return x < 0 ? -normalTail(random) : normalTail(random);
-    if (HEIGHTS[layer] + random.uniform() * (HEIGHTS[layer + 1] - HEIGHTS[layer]) < bell(x)) return x;
+    const x = tryNormal(random, layer, 2 * (scaled - layer) - 1);
+    if (!Number.isNaN(x)) return x;
   }
 }
 
@@ -51,27 +62,47 @@ function normalTail(random: Random): f64 {
   }
 }
 
-/** Gamma(shape, 1) for shape ≥ 1 (Marsaglia & Tsang 2000): d·(1 + y)³ with y ~ N(0, 1/(9d)). */
-export function gamma(random: Random, shape: f64): f64 {
+/**
+ * One try at Gamma(shape, 1) for shape ≥ 1 (Marsaglia & Tsang 2000): d·(1 + y)³ with y ~ N(0, 1/(9d)),
+ * or 0 if it is rejected. Nearly always the uniform w is all that it takes. Its bits are
+ *
+ *   16: the start of the accepting uniform u      10: the layer      26: the offset
+ */
+function tryGamma(random: Random, shape: f64, w: f64): f64 {
   const d = shape - 1.0 / 3;
-  const c = 1 / Math.sqrt(9 * d);
+  const scaled = w * CELLS;
+  const cell = Math.floor(scaled) as i32;
+  const x = tryNormal(random, cell & (LAYERS - 1), 2 * (scaled - cell) - CENTRE);
+  const y = (1 / Math.sqrt(9 * d)) * x;
+  const root = 1 + y;
+  if (!(root > 0)) return 0;
+  const y2 = y * y;
+  const draw = d * (root * root * root);
+  // Accept if u > 1 − e^(−3d·R), R = ∫₀^y s³/(1 + s) ds. As 1/(1 + s) is convex,
+  // z / (1 + 0.8y) ≤ 3d·R ≤ z·(1 + 0.2y) / (1 + y); and s/(1 + s) ≤ 1 − e^(−s) ≤ s.
+  const z = 0.75 * d * (y2 * y2);
+  if ((w - STEP) * root > z * (1 + 0.2 * y)) return draw;
+  if ((w + STEP) * (1 + 0.8 * y + z) < z) return 0;
+  const u = (Math.floor(w / STEP) + random.uniform()) * STEP;
+  return log(1 - u) < 3 * d * (log(root) - y + 0.5 * y2 - (y2 * y) / 3) ? draw : 0;
+}
+
+export function gamma(random: Random, shape: f64): f64 {
   while (true) {
-    const y = c * normal(random);
-    const root = 1 + y;
-    if (root <= 0) continue;
-    const u = random.uniform();
-    const y2 = y * y;
-    const draw = d * (root * root * root);
-    // Accept with probability e^(−3d·R), R = ∫₀^y s³/(1 + s) ds ≤ y⁴ / (4·min(1, 1 + y)).
-    // That squeeze leaves about 1/(36d) of the draws to the logarithms.
-    if (u * Math.min(1, root) > 0.75 * d * (y2 * y2)) return draw;
-    if (log(1 - u) < 3 * d * (log(root) - y + 0.5 * y2 - (y2 * y) / 3)) return draw;
+    const draw = tryGamma(random, shape, random.uniform());
+    if (draw > 0) return draw;
   }
 }
 
+/** Both gammas are tried again if either fails, which lets SIMD keep them side by side. */
 export function beta(random: Random, alpha: f64, beta: f64): f64 {
-  const x = gamma(random, alpha);
-  return x / (x + gamma(random, beta));
+  while (true) {
+    const first = random.uniform();
+    const second = random.uniform();
+    const x = tryGamma(random, alpha, first);
+    const y = x > 0 ? tryGamma(random, beta, second) : 0;
+    if (y > 0) return x / (x + y);
+  }
 }
 
 export function poisson(random: Random, mean: f64): f64 {
