@@ -1,4 +1,5 @@
-import { Policy } from "../portable/policy";
+import { Level, Policy } from "../portable/policy";
+import { logPair } from "./log-pair";
 
 /** The levels of this many first rounds are kept, since every run needs them again. */
 const KEPT_ROUNDS: i32 = 1 << 17;
@@ -17,7 +18,7 @@ export class Levels {
 
   constructor(private readonly policy: Policy) {
     this.keptRounds = <i32>min(policy.horizon, <f64>KEPT_ROUNDS);
-    this.kept = heap.alloc(this.keptRounds * LEVEL_BYTES);
+    this.kept = heap.alloc((this.keptRounds + 1) * LEVEL_BYTES);
   }
 
   /** The address of this round's pair; those of the rounds up to `lastRound` follow it. */
@@ -42,11 +43,27 @@ export class Levels {
     return this.chunk + <usize>(round - this.chunkStart) * LEVEL_BYTES;
   }
 
+  /** `Policy.levelAt`, two rounds at a time; an odd count overruns by one pair. */
   private fill(pairs: usize, firstRound: f64, count: i32): void {
-    for (let i = 0; i < count; i++) {
-      const level = this.policy.levelAt(firstRound + i);
-      store<f64>(pairs + i * LEVEL_BYTES, level);
-      store<f64>(pairs + i * LEVEL_BYTES, Math.sqrt(level), 8);
+    const policy = this.policy;
+    const first = policy.schedule === Level.PreviousLog ? firstRound - 1 : firstRound;
+    const isRefined = policy.schedule === Level.Refined;
+    const weight = policy.logLogWeight;
+    let t = f64x2(first, first + 1);
+    for (let at = pairs; at < pairs + count * LEVEL_BYTES; at += 2 * LEVEL_BYTES) {
+      let levels = inline.always(logPair(t));
+      if (isRefined) levels = logPair(f64x2.add(f64x2.splat(1), f64x2.mul(f64x2.mul(t, levels), levels)));
+      else if (weight > 0) levels = f64x2.add(levels, f64x2.mul(f64x2.splat(weight), logPair(levels)));
+      const radii = f64x2.sqrt(levels);
+      v128.store(at, v128.shuffle<f64>(levels, radii, 0, 2));
+      v128.store(at, v128.shuffle<f64>(levels, radii, 1, 3), 16);
+      t = f64x2.add(t, f64x2.splat(2));
+    }
+    // Before round 3 a logarithm's argument can be below 1.
+    for (let round = firstRound; round < 3; round++, pairs += LEVEL_BYTES) {
+      const level = policy.levelAt(round);
+      store<f64>(pairs, level);
+      store<f64>(pairs, Math.sqrt(level), 8);
     }
   }
 }

@@ -1,10 +1,10 @@
 // log and exp from + − × ÷ alone. The built-in ones differ between engines in the last bit.
 
 // ln 2, split so that an exponent times the high part is exact.
-const LN2_HIGH: f64 = 0.6931471803691238;
-const LN2_LOW: f64 = 1.9082149292705877e-10;
+export const LN2_HIGH: f64 = 0.6931471803691238;
+export const LN2_LOW: f64 = 1.9082149292705877e-10;
 const SMALLEST_NORMAL: f64 = 2.2250738585072014e-308;
-const SQRT_HALF_HIGH_WORD: i32 = 0x3fe6a09e;
+export const SQRT_HALF_HIGH_WORD: i32 = 0x3fe6a09e;
 const ZERO_POWER: i32 = 1074;
 
 function powersOfTwo(): Float64Array {
