@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
 const dts = !process.env.SKIP_TYPES;
@@ -6,6 +7,17 @@ const dts = !process.env.SKIP_TYPES;
 // Minifying the syntax folds constants, which bundling has made variables, back into the hot loops.
 const common: Options = { target: "es2022", splitting: false, minifySyntax: true };
 
+// Loading these on their own would take a third of the time to a first result.
+const INLINED = ["valibot", "jsep", "fastest-levenshtein"];
+
+async function writeNotices(): Promise<void> {
+  const notices = INLINED.map((name) => {
+    const licence = readdirSync(`node_modules/${name}`).find((file) => file.startsWith("LICENSE"));
+    return `${name}\n\n${readFileSync(`node_modules/${name}/${licence}`, "utf8")}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join("\n\n"));
+}
+
 export default defineConfig([
   {
     ...common,
@@ -13,6 +25,9 @@ export default defineConfig([
     format: ["esm", "cjs"],
     platform: "neutral",
     minify: true,
+    noExternal: INLINED,
+    esbuildOptions: (options) => Object.assign(options, { mainFields: ["module", "main"] }),
+    onSuccess: writeNotices,
     dts,
   },
   { ...common, entry: { node: "src/node/index.ts" }, format: ["esm", "cjs"], shims: true, dts },

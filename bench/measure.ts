@@ -2,18 +2,19 @@
 import benny from "benny";
 import { COMPARISONS } from "./comparisons";
 
+/** A shared machine's speed drifts, so the contenders take turns and each keeps its least disturbed sample. */
+const TURNS = 4;
+
 const { name, contenders } = COMPARISONS[Number(process.argv[2])];
 const prepared = Object.entries(contenders).map(([contender, prepare]) => ({ contender, ...prepare() }));
-// The first calls compile.
-for (const { call } of prepared) await call();
-
-const { results } = await benny.suite(
-  name,
-  benny.configure({ cases: { minSamples: 5, maxTime: 1 } }),
-  ...prepared.map(({ contender, call }) => benny.add(contender, call)),
-);
-process.send?.(
-  Object.fromEntries(
-    prepared.map(({ contender, units }, i) => [contender, units / results[i].details.median]),
-  ),
-);
+const rates: Record<string, number> = {};
+for (let turn = 0; turn < TURNS; turn++) {
+  const { results } = await benny.suite(
+    name,
+    benny.configure({ cases: { minSamples: 1, maxTime: 0.4 } }),
+    ...prepared.map(({ contender, call }) => benny.add(contender, call)),
+  );
+  for (const [i, { contender, units }] of prepared.entries())
+    rates[contender] = Math.max(rates[contender] ?? 0, units / results[i].details.min);
+}
+process.send?.(rates);

@@ -96,7 +96,7 @@ note("import and first result, in ms after bare Node", loaded - bare, "at most 5
 
 const [one, two] = await fastest(
   3,
-  ...[1, 2].map((threads) => () => simulateOnThreads(until(1e6, 200), { threads })),
+  ...[1, 2].map((threads) => () => simulateOnThreads(until(1e6, 300), { threads })),
 );
 note("speed of two threads over one", one / two, "at least 1.7");
 

@@ -76,13 +76,14 @@ export function haveSameHistory(policy: Policy, first: i32, second: i32): bool {
 /** Whether the arm's Bernoulli KL-UCB index is surely above `bar`, without a search for the root. */
 export function klIndexExceeds(policy: Policy, arm: i32, bar: f64): bool {
   const n = policy.statistics.counts[arm];
-  const p = policy.statistics.sums[arm] / n;
+  const sum = policy.statistics.sums[arm];
   const q = bar + 1e-12;
   if (!(q < 1)) return false;
-  if (p >= q) return true;
-  // x(1 − x) is concave, so kl(p, q) ≤ (q − p)² / (2·min(p(1 − p), q(1 − q))).
-  const spent = n * (q - p) * (q - p);
+  // x(1 − x) is concave, so kl(p, q) ≤ (q − p)² / (2·min(p(1 − p), q(1 − q))). Times n², that needs no division.
+  const shortfall = n * q - sum;
+  const spent = shortfall * shortfall;
   const allowed = 2 * policy.level;
-  if (spent < allowed * p * (1 - p) && spent < allowed * q * (1 - q)) return true;
-  return n * kl(p, q) < policy.level;
+  if (shortfall <= 0 || (spent * n < allowed * sum * (n - sum) && spent < allowed * n * q * (1 - q)))
+    return true;
+  return n * kl(sum / n, q) < policy.level;
 }

@@ -33,12 +33,14 @@ abstract class Race extends Selector {
   /** Moves the level on and makes the tournament's champion certain. */
   protected begin(round: f64): void {
     const policy = this.learner.policy;
-    const pair = this.levels.locate(round);
+    const levels = this.levels;
+    const tournament = this.tournament;
+    const pair = inline.always(levels.locate(round));
     policy.level = load<f64>(pair);
     policy.radius = load<f64>(pair, 8);
     if (round === 1) this.seatEveryone();
-    this.tournament.setLevel(policy);
-    this.tournament.repair();
+    inline.always(tournament.setLevel(policy));
+    tournament.repair();
   }
 
   /** Puts the champion in play instead of this freshly scored leader, if it is the better. */
@@ -82,11 +84,11 @@ export class SingleRace extends Race {
     inline.always(this.begin(round));
     const policy = this.learner.policy;
     let leader = this.leaders[0];
-    if (
-      isBernoulliKl(policy) &&
-      klIndexExceeds(policy, leader.index, ceilingOf(this.tournament.champion, policy.level))
-    )
-      return;
+    if (isBernoulliKl(policy)) {
+      const arm = leader.index;
+      const ceiling = ceilingOf(this.tournament.champion, policy.level);
+      if (inline.always(klIndexExceeds(policy, arm, ceiling))) return;
+    }
     this.field.evaluate(leader);
     leader = inline.always(this.challenge(leader));
     this.leaders[0] = leader;

@@ -95,7 +95,7 @@ export class Policy {
     const sums = this.statistics.sums;
     const radius = this.radius;
     const armCount = scores.length;
-    // The two cheap rules get loops of their own, which halves the cost of their scan.
+    // The cheap rules get loops of their own, which halves the cost of their scan.
     if (this.rule === Rule.Hoeffding) {
       const weights = this.weights;
       const cap = this.cap;
@@ -112,7 +112,11 @@ export class Policy {
         if (n === 0) scores[arm] = UNSEEN;
         else scores[arm] = bernstein(sums[arm] / n, n, squares[arm], level, radius);
       }
-    } else for (let arm = 0; arm < armCount; arm++) scores[arm] = this.score(arm);
+    } else if (this.rule === Rule.Mean) {
+      for (let arm = 0; arm < armCount; arm++)
+        scores[arm] = counts[arm] === 0 ? UNSEEN : sums[arm] / counts[arm];
+    } else if (this.rule === Rule.Constant) scores.fill(0);
+    else for (let arm = 0; arm < armCount; arm++) scores[arm] = this.score(arm);
   }
 
   score(arm: i32): f64 {

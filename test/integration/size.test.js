@@ -32,10 +32,10 @@ it("the main entry is within its budget, gzipped with its dependencies and the b
   expect(length).toBeLessThan(BUDGET_BYTES);
 });
 
-it("the main entry takes in none of the command line's libraries, and nothing from Node", () => {
+it("the main entry imports no other package, and nothing from Node", () => {
   const packages = Object.keys(metafile.inputs).flatMap(
     (path) => path.match(/(?<=node_modules\/)[^/]+/g) ?? [],
   );
-  expect(new Set(packages)).toEqual(new Set(["semibandit", "valibot", "jsep", "fastest-levenshtein"]));
+  expect(new Set(packages)).toEqual(new Set(["semibandit"]));
   expect(Object.values(metafile.outputs).flatMap(({ imports }) => imports)).toEqual([]);
 });
