@@ -5,10 +5,12 @@ import binaryen from "assemblyscript/binaryen";
 import type { Transform } from "assemblyscript/transform";
 import { textOf } from "../src/engine/wasm/binary-text";
 
-// Set-up code, which is not worth the bytes that inlining it costs.
+// Set-up code, which is not worth the bytes that inlining it costs. No pattern may match a field's
+// accessor: identical accessors are merged, so that would turn hot loads and stores into calls.
 const COLD = [
   "*#constructor",
-  "*/Reader#*",
+  "*/Reader#f*",
+  "*/Reader#integer*",
   "*Array#fill",
   "*Array#set<*",
   "*/Random#refill",
@@ -24,7 +26,7 @@ const COLD = [
   "*/Tournament#restart",
   "*/Tournament#rebuild",
   "*#recordShape",
-  "*/Maxima#*",
+  "*/Maxima#set",
   "*/ImedSelector#*Of",
   "*/ImedSelector#layFloor",
   "*/Levels#fill",

@@ -79,11 +79,12 @@ export function klIndexExceeds(policy: Policy, arm: i32, bar: f64): bool {
   const sum = policy.statistics.sums[arm];
   const q = bar + 1e-12;
   if (!(q < 1)) return false;
-  // x(1 − x) is concave, so kl(p, q) ≤ (q − p)² / (2·min(p(1 − p), q(1 − q))). Times n², that needs no division.
+  // With V(x) = x(1 − x), 1/V is convex, so kl(p, q) ≤ (q − p)²·(1/(6V(p)) + 1/(3V(q))).
+  // Multiplied out, that needs no division.
   const shortfall = n * q - sum;
-  const spent = shortfall * shortfall;
-  const allowed = 2 * policy.level;
-  if (shortfall <= 0 || (spent * n < allowed * sum * (n - sum) && spent < allowed * n * q * (1 - q)))
+  const atMean = sum * (n - sum);
+  const atBar = n * q * (1 - q);
+  if (shortfall <= 0 || shortfall * shortfall * (n * atBar + 2 * atMean) < 6 * policy.level * atMean * atBar)
     return true;
   return n * kl(sum / n, q) < policy.level;
 }

@@ -11,6 +11,7 @@ export class BernoulliSimulation extends Simulation {
     for (let round = this.round + 1; round <= until; round++) {
       learner.select(round);
       const arms = this.arms;
+      const random = arms.random;
       const groups = arms.links.dataStart;
       const means = arms.means.dataStart;
       const counts = statistics.counts.dataStart;
@@ -23,7 +24,7 @@ export class BernoulliSimulation extends Simulation {
       for (let at = oracle.action.dataStart; at < end; at += 4) {
         const arm = load<u32>(at);
         const own = load<i32>(groups + 4 * arm);
-        if (own < 0) u = arms.random.uniform();
+        if (own < 0) u = inline.always(random.uniform());
         else if (own !== group) u = arms.groupDraw(own);
         group = own;
         const sum = load<f64>(sums + 8 * arm) + bernoulli(u, load<f64>(means + 8 * arm));
