@@ -7,7 +7,9 @@ import { saveJson } from "./save";
 
 const results = [];
 for (const { source, problem, policy, horizon, meanRegret: published } of cases) {
-  const ours = await simulate({ problem: problem as Problem, policy, horizon, runs: 200, seed: 1 });
+  // MOSS has a heavy tail: one run in thousands loses 25 times the mean.
+  const runs = "actions" in problem ? 200 : 5000;
+  const ours = await simulate({ problem: problem as Problem, policy, horizon, runs, seed: 1 });
   const [meanRegret, standardError] = [ours.meanRegret, ours.standardError].map(
     (curve) => curve[curve.length - 1],
   );

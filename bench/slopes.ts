@@ -1,5 +1,5 @@
 // `npm run bench:slopes`: the policies against the theory. It measures regret, not time, so it is the same everywhere.
-import { type Arm, hardInstance, lowerBounds, type Policy, regretGrowth, upperBounds } from "semibandit";
+import { type Arm, hardInstance, lowerBounds, type Policy, regretGrowth } from "semibandit";
 import { simulate } from "semibandit/node";
 import { figure, table } from "../src/cli/text";
 import { saveJson } from "./save";
@@ -69,7 +69,6 @@ for (const size of [1, 2, 4, 8, 16, 32, 64]) {
   const row: Record<string, number> = {
     K: size,
     "Lemma 7": (lowerBounds({ ...question, means }).instanceConstant as number) * Math.log(SIZE_HORIZON),
-    "bcUcb ceiling": upperBounds({ ...question, size }).bcUcb as number,
   };
   for (const [suffix, each] of [
     ["", problem],
@@ -93,6 +92,6 @@ for (const rows of [slopes, sizes]) {
   const cells = rows.map((row) =>
     Object.values(row).map((value) => (typeof value === "number" ? figure(value) : String(value))),
   );
-  console.log(`${table([Object.keys(rows[0]), ...cells], "lrrrrrr")}\n`);
+  console.log(`${table([Object.keys(rows[0]), ...cells], "lrrrrr")}\n`);
 }
 saveJson("slopes.json", { slopes, sizes });

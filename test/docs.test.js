@@ -60,11 +60,19 @@ it.each(blocksIn("yaml"))("%s: experiment %i runs", (_, __, code) => {
   expect(json(scratch({ "e.yaml": code }), "run", "e.yaml").results.length).toBeGreaterThan(0);
 });
 
+const anchorsOf = (page) =>
+  [...textOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\d -]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
 it.each(pages)("%s links only to what exists", (page) => {
   for (const [, path, anchor] of textOf(page).matchAll(/\]\(([^)#:]+)(?:#([^)]+))?\)/g)) {
     const target = join(dirname(page), path);
     expect(existsSync(inProject(target)), target).toBe(true);
-    if (anchor) expect(textOf(target).toLowerCase()).toContain(`# ${anchor.replaceAll("-", " ")}\n`);
+    if (anchor) expect(anchorsOf(target)).toContain(anchor);
   }
 });
 
