@@ -7,7 +7,7 @@ import { draws, indices, SIMULATIONS, simulation, subsets, type Workload } from 
 type Prepared = ReturnType<Workload["prepare"]>;
 export type Rival = "reference" | "ucb";
 
-export interface Comparison {
+interface Comparison {
   group: string;
   name: string;
   unit: string;

@@ -69,7 +69,7 @@ describe("bound", () => {
 describe("run", () => {
   it("gives one simulate result per policy, from JSON or YAML, on any number of threads", () => {
     const yaml =
-      "\uFEFFproblem:\r\n  arms: [.5, 0.4]\r\npolicies:\r\n- ucb1\r\n- {type: klUcb, c: 3}\r\nhorizon: 3e2\r\nruns: 5\r\nseed: 4\r\n";
+      "\uFEFFproblem:\r\n  arms: [.5, 0.4]\r\npolicies:\r- ucb1\r- {type: klUcb, c: 3}\r\nhorizon: 3e2\r\nruns: 5\r\nseed: 4\r\n";
     const folder = scratch({ "e.json": JSON.stringify(experiment, null, "\t"), "e.yaml": yaml });
     const { policies, ...rest } = experiment;
     const expected = policies.map((policy) => simulate({ ...rest, policy }));
@@ -137,7 +137,7 @@ describe("run", () => {
     [{ ...experiment, sweep: { horizon: [10, 20], "klUcb.c": [1] } }, /move together/],
     [{ ...experiment, formatVersion: 2 }, /formatVersion must be 1, the newest/],
     [{ ...experiment, runs: 1e7 }, /must be at most 20000000/],
-    ["horizon: 1\nhorizon: 2\n", /e.yaml: Map keys must be unique at line 2/],
+    ["horizon: 1\nhorizon: 2\n", /e.yaml: not valid YAML or JSON: Map keys must be unique at line 2/],
     ["", /e.yaml: the experiment must be an object/],
   ])("names the file and the cause: %#", (contents, message) => {
     expect(fail(scratch({ "e.yaml": contents }), "run", "e.yaml")).toMatch(message);

@@ -6,7 +6,7 @@ import { disjointTerms } from "./disjoint";
 import { lemma12 } from "./hardness";
 import { amongSchema, type LawClass, leastDivergence } from "./kl-inf";
 
-export interface AsymptoticTerm {
+interface AsymptoticTerm {
   /** The suboptimal arm; under Lemma 7, the action. */
   index: number;
   gap: number;

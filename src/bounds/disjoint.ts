@@ -4,7 +4,7 @@ import type { CheckedProblem } from "../model/problem";
 import { gradientAt, valueAt } from "../model/reward";
 import { whyNotSymmetric } from "../model/reward-shape";
 
-export interface DisjointTerms {
+interface DisjointTerms {
   /** Per action: its gap, and KL(ν_S, ν_S*) if it is suboptimal. */
   gaps: number[];
   divergences: number[];

@@ -3,7 +3,7 @@ import { LIMITS } from "../model/limits";
 import { between, checkLength, must, type Numbers, numbers, parse } from "../model/schema";
 
 /** A result of `simulate` will do as it is. */
-export interface GrowthInput {
+interface GrowthInput {
   rounds: Numbers;
   meanRegret: Numbers;
   bounds?: { asymptoticConstant?: number };

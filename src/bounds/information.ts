@@ -15,13 +15,13 @@ import {
 } from "../model/schema";
 import { lastWhere } from "./search";
 
-export interface InformationInput {
+interface InformationInput {
   /** The expectation of a [0, 1] statistic of the history, such as an event's probability, in each problem. */
   expectation: number;
   alternativeExpectation: number;
 }
 
-export interface PullsInput {
+interface PullsInput {
   /** Δ: the arm's gap in the first problem. */
   gap: number;
   /** λ > Δ: how much higher its mean is in the alternative, where it is the best arm. */
@@ -34,7 +34,7 @@ export interface PullsInput {
   alternativeRegret: number;
 }
 
-export interface FiniteTimeInput {
+interface FiniteTimeInput {
   /** Of unit-variance Gaussian arms. */
   means: Numbers;
   horizon: number;

@@ -8,7 +8,7 @@ import { lastWhere } from "./search";
 /** The laws that an arm might have: those of its own type (the default), or any subgaussian one. */
 export type LawClass = "own" | "subgaussian";
 
-export interface KlInfInput {
+interface KlInfInput {
   arm: Arm;
   target: number;
   among?: LawClass;

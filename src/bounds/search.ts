@@ -1,6 +1,6 @@
 // Searches along one variable.
 
-export interface Peak {
+interface Peak {
   at: number;
   value: number;
 }

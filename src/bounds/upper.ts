@@ -11,7 +11,7 @@ import {
 } from "./hardest-means";
 import { boundsFields } from "./hardness";
 
-export interface UpperInput extends RewardAtSize {
+interface UpperInput extends RewardAtSize {
   armCount: number;
   horizon: number;
   /** The smallest positive gap of any action. */

@@ -45,7 +45,7 @@ const BUILT_IN: Record<RewardName, { formula(c: number): string; merit: Merit }>
   logistic: { formula: (c) => `1 / (1 + ${c} * exp(-sum(x)))`, merit: Merit.ClippedSum },
   expQuadratic: { formula: () => "1 - exp(-sum(x^2))", merit: Merit.Squares },
 };
-export const REWARD_NAMES = Object.keys(BUILT_IN) as RewardName[];
+const REWARD_NAMES = Object.keys(BUILT_IN) as RewardName[];
 
 const builtInTypes = {
   ...Object.fromEntries(REWARD_NAMES.map((name) => [name, {}])),
@@ -73,7 +73,7 @@ function orFunction<Output>(plain: Schema<Output>): Schema<Output | RewardFuncti
   });
 }
 
-export const plainRewardSchema: Schema<Reward> = textOr(tagged<Reward>(builtInTypes));
+const plainRewardSchema: Schema<Reward> = textOr(tagged<Reward>(builtInTypes));
 export const rewardSchema = orFunction(plainRewardSchema);
 export const problemRewardSchema = orFunction(
   textOr(

@@ -5,7 +5,7 @@ import { show } from "../model/schema";
 import { readText, within } from "./files";
 import { type DecimalMark, readCount, readMean } from "./table-numbers";
 
-export interface ArmsTable {
+interface ArmsTable {
   arms: number[];
   names?: string[];
 }
@@ -42,7 +42,7 @@ function isHeader(cells: string[]): boolean {
 
 function readRows(text: string): { rows: Row[]; delimiter: string } {
   const [sheet] = DELIMITERS.map((delimiter) => {
-    const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, "\n"), { delimiter, newline: "\n" });
+    const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
     return { delimiter, data, errors, at: data.findIndex(isHeader) };
   })
     .filter(({ at }) => at >= 0)

@@ -156,7 +156,8 @@ export function prepareExperiment(given: Record<string, unknown>): Experiment {
 export function readExperimentFile(path: string): Record<string, unknown> {
   return within(path, () => {
     const parsed = parseDocument(readText(path), { merge: true });
-    if (parsed.errors.length > 0) throw new Error(parsed.errors[0].message.replace(/:?\n.*/s, ""));
+    if (parsed.errors.length > 0)
+      throw new Error(`not valid YAML or JSON: ${parsed.errors[0].message.replace(/:?\n.*/s, "")}`);
     const document: unknown = parsed.toJS();
     if (typeof document === "object" && document !== null && !Array.isArray(document))
       return document as Record<string, unknown>;

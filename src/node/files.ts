@@ -18,10 +18,11 @@ export function within<Result>(place: string, work: () => Result): Result {
   }
 }
 
+/** With every line ending as \n. */
 export function readText(path: string): string {
   const bytes = readFileSync(path);
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
   } catch (cause) {
     throw new Error('the file is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")', {
       cause,

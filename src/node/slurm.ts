@@ -7,7 +7,7 @@ import { writeAtomically } from "./files";
 import { asRanges, shardsOf } from "./runner";
 import type { Store } from "./store";
 
-export interface SlurmRequest {
+interface SlurmRequest {
   shards: number;
   /** The words that run this command line on the cluster's nodes. */
   program: string[];
@@ -16,7 +16,7 @@ export interface SlurmRequest {
   dryRun?: boolean;
 }
 
-export interface Submission {
+interface Submission {
   /** The shards that were submitted, and those that an earlier submission still has queued or running. */
   shards: number[];
   queued: number[];

@@ -12,7 +12,7 @@ import { checkArms } from "./agent";
 import { Comparator } from "./comparator";
 import { playable } from "./learner-plan";
 
-export interface Step {
+interface Step {
   /** From 1. */
   round: number;
   /** The arms that were observed: the whole action, or under cascade feedback up to the first 1. */

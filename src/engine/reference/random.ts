@@ -8,7 +8,7 @@ function rotate(x: number, bits: number): number {
   return (x << bits) | (x >>> (32 - bits));
 }
 
-export function seedState(state: Int32Array, seed: number, run: number, stream: number): void {
+function seedState(state: Int32Array, seed: number, run: number, stream: number): void {
   for (let lane = 0; lane < LANES; lane++) {
     let a = seed ^ 0x61707865;
     let b = Math.floor(seed / 2 ** 32) ^ 0x3320646e;
@@ -44,7 +44,7 @@ export function nextWord(state: Int32Array, lane: number): number {
   return word;
 }
 
-export function fillUniforms(state: Int32Array, uniforms: Float64Array): void {
+function fillUniforms(state: Int32Array, uniforms: Float64Array): void {
   for (let i = 0; i < uniforms.length; i++) {
     const lane = 2 * (i & 1);
     const low = nextWord(state, lane) >>> 12;
