@@ -52,6 +52,8 @@ describe.each(engines)("an agent on %s", (_, { createAgent, restoreAgent, create
     [5, actionSets.single],
     [40, actionSets.single],
     [6, actionSets.topK],
+    [3, { type: "topK", size: 2 }],
+    [10, { type: "topK", size: 7 }],
     [
       6,
       {
@@ -72,6 +74,62 @@ describe.each(engines)("an agent on %s", (_, { createAgent, restoreAgent, create
       const counts = range(armCount).map((arm) => picks.filter((pick) => pick === arm).length);
       expectAllClose(counts, repeat(armCount, picks.length / armCount), 0, "edges" in actions ? 3 : 0);
     }
+  });
+
+  it("takes turns without feedback when actions differ in size, or arms in the pulls that they owe", () => {
+    const picksOf = (settings, selections) => {
+      const agent = createAgent(settings);
+      const picks = range(selections).flatMap(() => agent.select());
+      return range(settings.armCount).map((arm) => picks.filter((pick) => pick === arm).length);
+    };
+    const list = { type: "list", sets: [[0, 1], [2], [3], [4]] };
+    expect(picksOf({ policy: "cucb", armCount: 5, actions: list }, 600)).toEqual(repeat(5, 150));
+    const paths = {
+      type: "paths",
+      edges: [
+        [0, 1],
+        [1, 2],
+        [0, 2],
+      ],
+      source: 0,
+      target: 2,
+    };
+    expect(picksOf({ policy: "cucb", armCount: 3, actions: paths }, 600)).toEqual(repeat(3, 300));
+    for (const armCount of [3, 30]) {
+      const counts = range(armCount).map((arm) => arm % 3);
+      const history = { counts, sums: counts, squares: counts };
+      expect(picksOf({ policy: "ucbNormal", armCount, history }, 4 * armCount)).toEqual(repeat(armCount, 4));
+    }
+  });
+
+  it("imed learns among the available arms when a better one is never available", () => {
+    const agent = createAgent({
+      policy: "imed",
+      armCount: 3,
+      history: { counts: [100, 0, 0], sums: [90, 0, 0] },
+    });
+    const environment = createEnvironment({ problem: { arms: [0.9, 0.5, 0.3] } });
+    for (let round = 0; round < 10_000; round++) {
+      const { arms, observations } = environment.step(agent.select({ available: [1, 2] }));
+      agent.update(arms, observations);
+    }
+    // ln T / kl(0.3, 0.5) is 112.
+    expect(agent.toJSON().state.counts[2]).toBeLessThan(300);
+  });
+
+  it("does not pass off a smaller matching as an action", () => {
+    const actions = {
+      type: "matching",
+      edges: [
+        [0, 0],
+        [0, 1],
+        [1, 0],
+        [1, 1],
+      ],
+    };
+    const agent = createAgent({ policy: "cucb", armCount: 4, actions });
+    expect(() => agent.select({ available: [0, 1] })).toThrow("must hold all the arms of some action");
+    expect(agent.select({ available: [0, 1, 2] })).toEqual([1, 2]);
   });
 
   it("takes feedback late, out of order, in a batch or in part", () => {

@@ -185,3 +185,10 @@ describe("regretGrowth", () => {
     expect(regretGrowth({ rounds, meanRegret: repeat(60, 0) })).toMatchObject({ exponent: 0, slope: 0 });
   });
 });
+
+it("holds at extreme scales", () => {
+  // Two values: the nearest law keeps them, and moves the weight that gives the target as its mean.
+  const arm = { type: "discrete", values: [-1e18, 1], probabilities: [0.5, 0.5] };
+  expectClose(klInf({ arm, target: 0.5 }), 0.5 * Math.log(0.5 / 0.5e-18) + 0.5 * Math.log(0.5));
+  expect(finiteTimeBound({ means: [1e-310, 0], horizon: 1e12, scale: 1e-320, exponent: 0 })).toBe(Infinity);
+});

@@ -135,12 +135,32 @@ describe("run", () => {
     ],
     [{ ...experiment, sweep: { horizon: [10, 2.5] } }, /at horizon = 2.5: horizon must be a whole number/],
     [{ ...experiment, sweep: { horizon: [10, 20], "klUcb.c": [1] } }, /move together/],
+    [{ ...experiment, sweep: { gap: [0.1] } }, /"gap", which needs a hardInstance problem/],
     [{ ...experiment, formatVersion: 2 }, /formatVersion must be 1, the newest/],
     [{ ...experiment, runs: 1e7 }, /must be at most 20000000/],
     ["horizon: 1\nhorizon: 2\n", /e.yaml: not valid YAML or JSON: Map keys must be unique at line 2/],
     ["", /e.yaml: the experiment must be an object/],
   ])("names the file and the cause: %#", (contents, message) => {
     expect(fail(scratch({ "e.yaml": contents }), "run", "e.yaml")).toMatch(message);
+  });
+
+  it("lets flags replace a swept horizon, and the arms together with their names", () => {
+    const problem = { arms: [0.9, 0.1], names: ["good", "bad"] };
+    const folder = scratch({
+      "e.json": { ...experiment, problem, sweep: { horizon: [10, 20] } },
+      "recipe.json": { ...experiment, problem: { hardInstance: { reward: "linear", size: 1, armCount: 3 } } },
+      "arms.csv": "mean\n0.1\n0.9\n",
+    });
+    const replaced = json(folder, "run", "e.json", "--horizon", "7", "--arms", "arms.csv");
+    expect(replaced.experiment.problem).toEqual({ arms: [0.1, 0.9] });
+    expect(replaced.results.map(({ horizon }) => horizon)).toEqual([7, 7]);
+    expect(fail(folder, "run", "recipe.json", "--arms", "arms.csv")).toMatch(/--arms cannot replace/);
+  });
+
+  it("says when a second parameter moves with the swept one", () => {
+    const folder = scratch({ "e.json": { ...experiment, sweep: { horizon: [10, 20], "klUcb.c": [0, 1] } } });
+    expect(succeed(folder, "run", "e.json", "--out", "out")).toContain("in horizon, with klUcb.c moving too");
+    expect(read(folder, "out/sweep.svg")).toContain("Horizon T, with klUcb.c moving too");
   });
 
   it("writes tidy tables and figures in which names stay text, and plot draws the same again", () => {
@@ -216,7 +236,11 @@ it("trial takes a module's path, and reports an invalid action with its round", 
   const trial = json(inProject("examples"), "trial", "explore-then-commit.js", ...flags);
   expect(trial).toMatchObject({ actionCount: 4, runs: 20 });
   expect(trial.multiple).toBeGreaterThan(1);
-  const folder = scratch({ "bad.mjs": "export default class { select() { return [0]; } update() {} }" });
+  const folder = scratch({
+    "bad.mjs": "export default class { select() { return [0]; } update() {} }",
+    "broken.mjs": "export default class {\n select() { return missing; } update() {} }",
+  });
+  expect(fail(folder, "trial", "broken.mjs", ...flags)).toMatch(/broken.mjs:2:\d+: missing is not defined/);
   expect(fail(folder, "trial", "bad.mjs", ...flags)).toMatch(/round 1: action must be one of/);
 });
 

@@ -58,10 +58,20 @@ describe("a folder", () => {
     shard(folder, "1/9");
     const before = contentsOf(folder);
     expect(fail(folder, "run", "e.json", "--seed", "2", "--out", "out")).toMatch(
-      /holds a different experiment/,
+      /holds a different experiment \(.* differs in seed\)/,
     );
     expect(fail(folder, "run", "e.json", "--out", ".")).toMatch(/holds results.json but no experiment.json/);
+    expect(fail(folder, "plot", inProject("test/fixtures/format-1"), "--out", "out")).toMatch(
+      /holds a different experiment/,
+    );
     expect(contentsOf(folder)).toEqual(before);
+  });
+
+  it("may be the one that holds the experiment's own file", () => {
+    const folder = scratch({
+      "experiment.json": { problem: { arms: [1, 0] }, policies: ["fixed"], horizon: 5 },
+    });
+    expect(json(folder, "run", "experiment.json", "--out", ".")).toEqual(json(folder, "merge", "."));
   });
 
   it("ends with the same bits after Ctrl-C, a kill and a failed write", async () => {
@@ -168,4 +178,12 @@ it.each([
   const folder = scratch({ "e.json": experiment });
   expect(fail(folder, "slurm", "e.json", "--shards", "2", "--dry-run", ...words)).toMatch(message);
   expect(readdirSync(folder)).toEqual(["e.json"]);
+});
+
+it("slurm submits no shard that has nothing to do", () => {
+  const folder = scratch({ "e.json": { ...experiment, policies: ["ucb1"], horizon: 10, runs: 1 } });
+  const plan = () => json(folder, "slurm", "e.json", "--out", "out", "--shards", "4", "--dry-run");
+  expect(plan().shards).toEqual([1]);
+  succeed(folder, "run", "e.json", "--out", "out");
+  expect(plan()).toEqual({ shards: [], queued: [], commands: [] });
 });

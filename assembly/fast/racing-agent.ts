@@ -37,6 +37,11 @@ export class RacingAgent extends Agent {
   }
 
   protected override chooseFreely(round: f64): void {
+    // The tournament would rank arms by the pulls that they owe, even those that await feedback.
+    if (this.learner.opening && this.learner.policy.openingPulls > 1) {
+      super.chooseFreely(round);
+      return;
+    }
     const tournament = this.tournament;
     this.learner.policy.begin(round);
     if (this.changeCount > this.changes.length) {

@@ -1,10 +1,11 @@
 import { Learner } from "./learner";
 import { UNAVAILABLE } from "./oracles/oracle";
+import { Rule } from "./policy";
 import { STATE_WORDS } from "./random";
 
 /** The arrays that together are an agent's whole state. */
 export enum State {
-  /** The rounds so far, the selections so far, the generator's position, then its words. */
+  /** The rounds so far, the arms selected so far, the generator's position, then its words. */
   Header,
   Keys,
   Counts,
@@ -21,7 +22,6 @@ export const HEADER_WORDS: i32 = 3;
 /** A learner in someone else's loop, where feedback may be late, partial or out of order. */
 export class Agent {
   private rounds: f64 = 0;
-  private selections: f64 = 0;
   /** The arms that still owe opening pulls. */
   private unseen: i32 = 0;
   private readonly header: Float64Array = new Float64Array(HEADER_WORDS + STATE_WORDS);
@@ -53,8 +53,10 @@ export class Agent {
     else this.chooseFreely(this.rounds + 1);
     if (oracle.size === 0) return 0;
     // Until its feedback comes, a selected arm loses ties to those selected before it, or never.
-    this.selections++;
-    for (let i = 0; i < oracle.size; i++) this.setWaiting(oracle.action[i], this.selections);
+    for (let i = 0; i < oracle.size; i++) {
+      this.learner.selections += 1;
+      this.setWaiting(oracle.action[i], this.learner.selections);
+    }
     return oracle.size;
   }
 
@@ -103,7 +105,7 @@ export class Agent {
   save(): void {
     const random = this.learner.policy.random;
     this.header[0] = this.rounds;
-    this.header[1] = this.selections;
+    this.header[1] = this.learner.selections;
     this.header[2] = random.position;
     for (let i = 0; i < STATE_WORDS; i++) this.header[HEADER_WORDS + i] = random.origin[i];
   }
@@ -111,7 +113,7 @@ export class Agent {
   load(): void {
     const random = this.learner.policy.random;
     this.rounds = this.header[0];
-    this.selections = this.header[1];
+    this.learner.selections = this.header[1];
     for (let i = 0; i < STATE_WORDS; i++) random.origin[i] = this.header[HEADER_WORDS + i] as i32;
     random.resume(this.header[2] as i32);
     this.countUnseen();
@@ -131,8 +133,12 @@ export class Agent {
     const learner = this.learner;
     this.save();
     learner.score(round);
+    // IMED measures each arm against the best, which must be one that can be played.
+    const isRelative = learner.policy.rule === Rule.Imed;
+    if (isRelative) learner.policy.findBestMean(this.allowed);
     for (let arm = 0; arm < this.allowed.length; arm++) {
       if (this.allowed[arm] === 0) learner.scores[arm] = UNAVAILABLE;
+      else if (isRelative) learner.scores[arm] = learner.policy.score(arm);
     }
     this.allowed.fill(0);
     this.isLimited = false;

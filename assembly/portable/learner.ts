@@ -1,3 +1,4 @@
+import { power } from "./math";
 import { ListOracle } from "./oracles/list";
 import { Oracle, UNAVAILABLE } from "./oracles/oracle";
 import { readOracle } from "./oracles/read";
@@ -11,10 +12,12 @@ export class Learner {
   readonly reward: RewardFunction;
   readonly oracle: Oracle;
   readonly policy: Policy;
-  /** Break ties between arms; drawn afresh for each run. */
+  /** Break ties between arms; drawn afresh for each run. A whole part is the selection that awaits feedback. */
   readonly keys: Float64Array;
   readonly scores: Float64Array;
   private readonly owed: Float64Array;
+  /** How many arms an agent has selected so far. */
+  selections: f64 = 0;
   /** Whether some action may still hold an unseen arm. */
   opening: boolean = true;
   /** Whether unseen arms were left that no action reaches. Their scores must not swamp a sum. */
@@ -75,12 +78,23 @@ export class Learner {
       for (let arm = 0; arm < scores.length; arm++) {
         const score = scores[arm];
         const unseen = score >= UNSEEN;
-        this.owed[arm] = unseen ? this.policy.owedPulls(arm) : score === UNAVAILABLE ? score : 0;
+        this.owed[arm] = unseen ? this.urgencyOf(arm) : score === UNAVAILABLE ? score : 0;
         if (unseen) this.stranded = true;
       }
       oracle.maximizeSum(this.owed, this.keys);
-    } else oracle.maximize(scores, this.keys);
+    } else {
+      // An arm that awaits feedback waits its turn, however many pulls it owes.
+      for (let arm = 0; arm < scores.length; arm++)
+        if (scores[arm] > UNSEEN && this.keys[arm] >= 1) scores[arm] = UNSEEN;
+      oracle.maximize(scores, this.keys);
+    }
     for (let i = 0; i < oracle.size; i++) if (scores[oracle.action[i]] >= UNSEEN) return true;
     return false;
+  }
+
+  /** Below 1 while the arm awaits feedback, and steep in its wait, so that the longest wait outweighs several short ones. */
+  private urgencyOf(arm: i32): f64 {
+    const selection = Math.floor(this.keys[arm]);
+    return selection === 0 ? this.policy.owedPulls(arm) : power(1 - selection / (this.selections + 1), 16);
   }
 }

@@ -90,7 +90,7 @@ export class Policy {
 
   scoreAll(round: f64, scores: Float64Array): void {
     this.begin(round);
-    if (this.rule === Rule.Imed) this.findBestMean();
+    if (this.rule === Rule.Imed) this.findBestMean(null);
     const counts = this.statistics.counts;
     const sums = this.statistics.sums;
     const radius = this.radius;
@@ -147,11 +147,12 @@ export class Policy {
     this.statistics.recordAll(arms, observations, count);
   }
 
-  findBestMean(): void {
+  findBestMean(among: Uint8Array | null): void {
     const counts = this.statistics.counts;
     const sums = this.statistics.sums;
     let best = -Infinity;
     for (let arm = 0; arm < counts.length; arm++) {
+      if (among !== null && among[arm] === 0) continue;
       if (counts[arm] > 0 && sums[arm] / counts[arm] > best) best = sums[arm] / counts[arm];
     }
     this.bestMean = best;

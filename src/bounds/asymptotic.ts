@@ -19,7 +19,7 @@ interface AsymptoticTerm {
 }
 
 export interface AsymptoticBound {
-  /** The least liminf of regret / ln T of any consistent policy. */
+  /** A floor under the liminf of regret / ln T of any consistent policy. */
   constant: number;
   source: string;
   /** What the terms are of. */
@@ -138,7 +138,7 @@ export function asymptoticBound(problem: Problem, options: { among?: LawClass } 
   return { source: analysis.source, unit: analysis.unit, ...termsOf(analysis) };
 }
 
-/** The least coefficient of ln T in the regret of a consistent policy. Throws where no bound is known. */
+/** A floor under the coefficient of ln T in the regret of a consistent policy. Throws where no bound is known. */
 export function asymptoticConstant(problem: Problem): number {
   return asymptoticBound(problem).constant;
 }

@@ -92,6 +92,7 @@ export function finiteTimeBound(input: FiniteTimeInput): number {
     if (!(term > 0)) break;
     a += term / gap;
     b += 1 / gap;
+    if (a + b === Infinity) return Infinity;
     const at = epsilon ?? lastWhere((x) => b * (1 + x) >= 2 * x * (a + b * Math.log(x)), 0, 1);
     bound = Math.max(bound, (2 * (a + b * Math.log(at))) / (1 + at) ** 2);
   }

@@ -32,9 +32,11 @@ function boundedAbove(values: number[], probabilities: number[], target: number,
   if (target >= 1) return Infinity;
   const expect = (f: (shortfall: number) => number): number =>
     values.reduce((sum, value, i) => sum + probabilities[i] * f(target - value), 0);
-  // Both are written around their first-order term λ·rise, so that a tiny rise keeps its digits.
+  // While λ·rise is small, both are written around that first-order term, so that it keeps its digits.
   const isRising = (lambda: number): boolean =>
-    rise > lambda * expect((y) => (y * y) / Math.max(0, 1 + lambda * y));
+    lambda * rise > 1
+      ? expect((y) => y / Math.max(0, 1 + lambda * y)) > 0
+      : rise > lambda * expect((y) => (y * y) / Math.max(0, 1 + lambda * y));
   const lambda = lastWhere(isRising, 0, 1 / (1 - target));
   if (lambda * rise > 1) return expect((y) => log(1 + lambda * y));
   return lambda * rise - expect((y) => log1pShortfall(lambda * y));

@@ -13,7 +13,7 @@ export function show(value: unknown): string {
   if (typeof value === "function") return "a function";
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value !== "object" || value === null) return String(value);
-  if (!isList(value)) return "an object";
+  if (!isList(value)) return value instanceof Promise ? "a promise" : "an object";
   const head = Array.from({ length: Math.min(value.length, 8) }, (_, i) =>
     typeof value[i] === "object" && value[i] !== null ? "…" : show(value[i]),
   );

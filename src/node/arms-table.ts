@@ -17,7 +17,8 @@ type Row = Partial<Record<Field, string>> & { number: number };
 
 /** With a single column the first of these is taken, which leaves a decimal comma whole. */
 const DELIMITERS = ["\t", ";", ","];
-const SUMMARY_NAME = /^(grand |sub)?(totals?|sum|average|overall)\W*$/i;
+const TITLE_ROWS = 10;
+const SUMMARY_NAME = /^(grand |sub)?(totals?|sum|average|mean|overall)( *\(.*\))?\W*$/i;
 
 class CellError extends Error {
   constructor(
@@ -40,14 +41,28 @@ function isHeader(cells: string[]): boolean {
   return headings.includes("mean") || (headings.includes("successes") && headings.includes("trials"));
 }
 
+/** A title such as "Mean" can pass for a header, so a fuller one in the next rows is preferred. −1 if there is none. */
+function headerIndex(data: string[][]): number {
+  const first = data.findIndex(isHeader);
+  const known = (cells: string[]): number =>
+    isHeader(cells) ? FIELDS.filter((field) => cells.map(headingOf).includes(field)).length : 0;
+  const counts = data.slice(first, first + TITLE_ROWS).map(known);
+  return first < 0 ? first : first + counts.indexOf(Math.max(...counts));
+}
+
 function readRows(text: string): { rows: Row[]; delimiter: string } {
   const [sheet] = DELIMITERS.map((delimiter) => {
     const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: "\n" });
-    return { delimiter, data, errors, at: data.findIndex(isHeader) };
+    return { delimiter, data, errors, at: headerIndex(data) };
   })
     .filter(({ at }) => at >= 0)
     .sort((a, b) => b.data[b.at].length - a.data[a.at].length);
-  if (!sheet) throw new Error('no header row has a column "mean", or the columns "successes" and "trials"');
+  if (!sheet) {
+    const start = show(text.trimStart().split("\n", 1)[0]);
+    throw new Error(
+      `no header row has a column "mean", or the columns "successes" and "trials"; the file starts with ${start}`,
+    );
+  }
   const { data, errors, at, delimiter } = sheet;
   const broken = errors.find(({ row = 0 }) => row >= at);
   if (broken) throw new Error(`row ${(broken.row ?? 0) + 1}: ${broken.message.toLowerCase()}`);
@@ -56,13 +71,27 @@ function readRows(text: string): { rows: Row[]; delimiter: string } {
   const fields = FIELDS.filter((field) => headings.includes(field));
   const twice = fields.find((field) => headings.indexOf(field) !== headings.lastIndexOf(field));
   if (twice) throw new Error(`row ${at + 1}: two columns are called "${twice}"`);
+  // Digits under a blank heading, just after a number, may be the rest of "0,5" or "2,000".
+  const isStray = (cell: string, column: number): boolean =>
+    column >= headings.length
+      ? cell !== ""
+      : delimiter === "," &&
+        headings[column] === "" &&
+        /^(mean|successes|trials)$/.test(headings[column - 1]) &&
+        /^\d/.test(cell);
   const rows = data.flatMap((raw, index): Row[] => {
     const cells = raw.map((cell) => cell.trim().normalize());
     if (index <= at || cells.every((cell) => cell === "")) return [];
-    const stray = cells.findIndex((cell, column) => column >= headings.length && cell !== "");
+    const stray = cells.findIndex(isStray);
     if (stray >= 0) {
       throw new Error(
         `row ${index + 1}, column ${stray + 1}: ${show(cells[stray])} has no heading; put quotes around a cell that holds ${show(delimiter)}`,
+      );
+    }
+    const label = [headings.indexOf("name"), 0].find((column) => SUMMARY_NAME.test(cells[column] ?? ""));
+    if (label !== undefined) {
+      throw new Error(
+        `row ${index + 1}, column ${label + 1}: ${show(cells[label])} looks like a summary and not an arm; delete the row or rename it`,
       );
     }
     return [
@@ -95,7 +124,7 @@ function countedMean(row: Row, mark: DecimalMark): number {
   if (trials === 0) throw new CellError(row, "trials", "must be at least 1");
   if (successes > trials) throw new CellError(row, "successes", `is more than the trials (${row.trials})`);
   const stated = row.mean ? statedMean(row) : undefined;
-  if (stated && Math.abs(stated.value - successes / trials) > stated.unit + Number.EPSILON) {
+  if (stated && Math.abs(stated.value - successes / trials) > stated.unit / 2 + Number.EPSILON) {
     throw new CellError(row, "mean", `disagrees with ${successes} successes in ${trials} trials`);
   }
   return successes / trials;
@@ -128,11 +157,8 @@ function countedMeans(rows: Row[], delimiter: string): number[] {
 export function readArmsTable(path: string): ArmsTable {
   return within(path, () => {
     const { rows, delimiter } = readRows(readText(path));
-    for (const row of rows) {
-      if (row.name === "" || SUMMARY_NAME.test(row.name ?? "")) {
-        throw new CellError(row, "name", "looks like a summary and not an arm; delete the row or rename it");
-      }
-    }
+    const unnamed = rows.find(({ name }) => name === "");
+    if (unnamed) throw new CellError(unnamed, "name", "");
     const isCounted = rows[0].successes !== undefined && rows[0].trials !== undefined;
     const arms = isCounted ? countedMeans(rows, delimiter) : rows.map((row) => statedMean(row).value);
     return rows[0].name === undefined ? { arms } : { arms, names: rows.map(({ name }) => name as string) };

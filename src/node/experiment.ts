@@ -127,10 +127,19 @@ export function fingerprintOf(document: unknown): string {
   return createHash("sha256").update(canonicalJson(document)).digest("hex");
 }
 
+function withDefaults({ $schema: _, ...fields }: Record<string, unknown>): Record<string, unknown> {
+  return { formatVersion: EXPERIMENT_VERSION, runs: 1, seed: 0, ...fields };
+}
+
+/** The fields in which two experiments differ. */
+export function differences(first: object, second: object): string[] {
+  const [a, b] = [first, second].map((each) => withDefaults({ ...each }));
+  return Object.keys({ ...a, ...b }).filter((field) => canonicalJson(a[field]) !== canonicalJson(b[field]));
+}
+
 /** `given` is what a file holds, with any table of arms already read into it. */
 export function prepareExperiment(given: Record<string, unknown>): Experiment {
-  const { $schema: _, ...fields } = given;
-  const document = { formatVersion: EXPERIMENT_VERSION, runs: 1, seed: 0, ...fields };
+  const document = withDefaults(given);
   let numbers = 0;
   const cells = sweepPoints(document).flatMap((point, index) => {
     const place = describePoint(point.values);
@@ -173,8 +182,15 @@ export function withArmsTable(
   file: string,
   table?: string,
 ): Record<string, unknown> {
-  const problem = document.problem as { arms?: unknown } | null | undefined;
-  const path =
-    table ?? (typeof problem?.arms === "string" ? resolve(dirname(file), problem.arms) : undefined);
-  return path === undefined ? document : { ...document, problem: { ...problem, ...readArmsTable(path) } };
+  const problem = (document.problem ?? {}) as Record<string, unknown>;
+  if (table === undefined) {
+    if (typeof problem.arms !== "string") return document;
+    return { ...document, problem: { ...problem, ...readArmsTable(resolve(dirname(file), problem.arms)) } };
+  }
+  if (problem.hardInstance || problem.coverage)
+    throw new Error(
+      `${file}: its problem is a recipe, which makes its own arms, so --arms cannot replace them`,
+    );
+  const { names: _, ...unnamed } = problem;
+  return { ...document, problem: { ...unnamed, ...readArmsTable(table) } };
 }

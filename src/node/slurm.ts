@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { fingerprintOf } from "./experiment";
 import { writeAtomically } from "./files";
 import { asRanges, shardsOf } from "./runner";
-import type { Store } from "./store";
+import type { Shard, Store } from "./store";
 
 interface SlurmRequest {
   shards: number;
@@ -52,6 +52,13 @@ function queuedShards(jobName: string): Map<number, string> {
   return new Map([...lines.matchAll(/^(\d+) (\d+)$/gm)].map(([, shard, job]) => [Number(shard), job]));
 }
 
+/** A shard with no blocks, or whose blocks another split has made, only needs its mark. */
+function needsRunning(store: Store, shard: Shard): boolean {
+  if (store.blockFault(shard)) return true;
+  if (store.markFault(shard)?.kind === "missing") store.markFinished(shard);
+  return store.markFault(shard) !== undefined;
+}
+
 /** Refuses what sbatch would misread, before anything is written. */
 export function checkSlurmRequest(folder: string, options: string[]): void {
   if (resolve(folder).includes("\\"))
@@ -78,7 +85,7 @@ export function submitToSlurm(
   const submittedMark = join(scripts, `submitted-${count}`);
   const queued = existsSync(submittedMark) ? queuedShards(jobName) : new Map<number, string>();
   const shards = shardsOf(count)
-    .filter((shard) => !queued.has(shard.number) && store.faultOf(shard))
+    .filter((shard) => !queued.has(shard.number) && needsRunning(store, shard))
     .map(({ number }) => number);
   const submission: Submission = { shards, queued: [...queued.keys()].sort((a, b) => a - b), commands: [] };
 

@@ -6,6 +6,7 @@ import { checkFormat, type Format } from "../model/formats";
 import type { BlockSummary } from "../simulation/summary";
 import {
   type CellPiece,
+  differences,
   type Experiment,
   fingerprintOf,
   prepareExperiment,
@@ -31,7 +32,7 @@ const EXPERIMENT_FILE = "experiment.json";
 const MARK_NAME = /^shard-([1-9]\d*)-of-([1-9]\d*)\.json$/;
 /** Everything that a run may write. */
 const OURS =
-  /^(blocks|slurm|results\.json|report\.html|(regret|pulls|summary)\.csv|(regret(-\d+)?|sweep)\.svg|shard-\d+-of-\d+\.json)$/;
+  /^(blocks|slurm|results\.json|report\.html|(regret|pulls)\.csv|(regret(-\d+)?|sweep)\.svg|shard-\d+-of-\d+\.json)$/;
 
 export function isFault(found: object): found is Fault {
   return "kind" in found;
@@ -41,6 +42,17 @@ export function piecesOf({ pieces }: Experiment, { number, count }: Shard): Cell
   const own: CellPiece[] = [];
   for (let index = number - 1; index < pieces.length; index += count) own.push(pieces[index]);
   return own;
+}
+
+/** Throws if the folder is that of an experiment other than this one, in any field but those `ignored`. */
+export function refuseAnother(folder: string, document: object, ignored: string[] = []): void {
+  const path = join(folder, EXPERIMENT_FILE);
+  if (!existsSync(path)) return;
+  const fields = differences(readExperimentFile(path), document).filter((field) => !ignored.includes(field));
+  if (fields.length > 0)
+    throw new Error(
+      `${folder} holds a different experiment (${path} differs in ${fields.join(", ")}); choose another folder`,
+    );
 }
 
 export class Store {
@@ -62,9 +74,7 @@ export class Store {
         );
       writeAtomically(path, `${toJson(experiment.document, 2)}\n`);
     }
-    if (fingerprintOf(readExperimentFile(path)) !== experiment.fingerprint) {
-      throw new Error(`${folder} holds a different experiment (see ${path}); choose another folder`);
-    }
+    refuseAnother(folder, experiment.document);
     mkdirSync(join(folder, "blocks"), { recursive: true });
     return new Store(folder, experiment);
   }
@@ -112,13 +122,19 @@ export class Store {
 
   /** The first thing that keeps a shard from counting as finished. */
   faultOf(shard: Shard): Fault | undefined {
+    const inBlocks = this.blockFault(shard);
+    return inBlocks && inBlocks.kind !== "missing" ? inBlocks : (this.markFault(shard) ?? inBlocks);
+  }
+
+  /** A block that cannot be used, or else one that is missing. */
+  blockFault(shard: Shard): Fault | undefined {
     let missing: Fault | undefined;
     for (const piece of piecesOf(this.experiment, shard)) {
       const found = this.readBlock(piece);
       if (isFault(found) && found.kind !== "missing") return found;
       if (isFault(found)) missing ??= found;
     }
-    return this.markFault(shard) ?? missing;
+    return missing;
   }
 
   /** The shards that have a mark, sound or not. */

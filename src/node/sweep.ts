@@ -46,7 +46,10 @@ function withPolicyConstant(document: Tree, name: string, value: number): Tree {
 function withValue(document: Tree, name: string, value: number): Tree {
   const problem = isTree(document.problem) ? document.problem : {};
   const section = ["hardInstance", "coverage"].find((key) => key in problem) ?? "actions";
-  const short = ["horizon", ...(section === "hardInstance" ? RECIPE_NAMES : ["size"])];
+  const short = [
+    "horizon",
+    ...(section === "hardInstance" ? RECIPE_NAMES : section in problem ? ["size"] : []),
+  ];
   const constants = policyNames.flatMap((type) =>
     Object.keys(POLICIES[type].parameters ?? {}).map((parameter) => `${type}.${parameter}`),
   );
@@ -54,6 +57,10 @@ function withValue(document: Tree, name: string, value: number): Tree {
   if (name === "horizon" || /^(problem|policies)\./.test(name))
     return replaced(document, name.split("."), value, name) as Tree;
   if (short.includes(name)) return replaced(document, ["problem", section, name], value, name) as Tree;
+  if (RECIPE_NAMES.includes(name))
+    throw new Error(
+      `sweep has the parameter ${show(name)}, which needs a hardInstance problem${name === "size" ? " or topK actions" : ""}`,
+    );
   const hint = suggestion(name === "K" ? "size" : name, [...short, ...constants]);
   throw new Error(`sweep has an unknown parameter ${show(name)}${hint}`);
 }

@@ -17,7 +17,6 @@ export class ActionSpace {
   private readonly oracle: Oracle;
   private readonly keys: Float64Array;
   private listed?: Map<string, number[]>;
-  private matchingSize?: number;
 
   constructor(private readonly setting: Setting) {
     const plan = new Reader(pack([...rewardParts(setting), ...oracleParts(setting, false)]));
@@ -94,11 +93,9 @@ export class ActionSpace {
     return found;
   }
 
-  /** Among the available arms a matching may be maximum without being one of the graph's own. */
   private bestBySum(scores: Float64Array): number[] | undefined {
-    if (this.setting.actions.type === "matching") this.matchingSize ??= this.first().length;
     this.oracle.maximizeSum(scores, this.keys);
-    return this.oracle.size >= (this.matchingSize ?? 1) ? this.chosen() : undefined;
+    return this.oracle.size > 0 ? this.chosen() : undefined;
   }
 
   private chosen(): number[] {

@@ -53,11 +53,11 @@ export function checkRepeatable(policy: CustomPolicy, runs: number): void {
 function freshPolicy(policy: CustomPolicy, context: PolicyContext): PolicyObject {
   let made: PolicyObject;
   if (typeof policy !== "function") made = policy;
-  else if (policy.prototype?.select) made = Reflect.construct(policy, [context]);
+  // A plain function that returns an object does so under `new` too.
+  else if (policy.prototype) made = Reflect.construct(policy, [context]);
   else made = Reflect.apply(policy, undefined, [context]);
-  if (typeof made?.select !== "function" || typeof made.update !== "function") {
-    throw new TypeError(`policy ${must(RULE)({ input: made })}`);
-  }
+  const lacking = (["select", "update"] as const).find((method) => typeof made?.[method] !== "function");
+  if (lacking) throw new TypeError(`policy ${must(RULE)({ input: made })} without ${lacking}`);
   made.reset?.(context);
   return made;
 }
@@ -68,8 +68,7 @@ export function customRunner(job: Job, given: Problem, policy: CustomPolicy): (b
   const environment = new ProblemEnvironment(problem, job.comparator, job.seed);
   const seeds = new ScalarRandom();
   const { actions = { type: "single" }, reward = problem.cascade ? "coverage" : "linear" } = given;
-  // A copy, so that nothing the policy does to it can reach the problem.
-  const known = { armCount: problem.armCount, horizon, ...structuredClone({ actions, reward }) };
+  const known = { armCount: problem.armCount, horizon, actions, reward };
 
   return ({ firstRun, runs, curves }) => {
     const tally = new Tally(rounds.length, problem.armCount, runs, curves);
@@ -78,7 +77,8 @@ export function customRunner(job: Job, given: Problem, policy: CustomPolicy): (b
     for (let run = firstRun; run < firstRun + runs; run++) {
       environment.reset(run);
       seeds.start(job.seed, run, Stream.Policy);
-      const player = freshPolicy(policy, { ...known, seed: seeds.uniform() * 2 ** 52 });
+      // A copy, so that nothing the policy does to it can reach the problem or the next run.
+      const player = freshPolicy(policy, { ...structuredClone(known), seed: seeds.uniform() * 2 ** 52 });
       for (let round = 1, checkpoint = 0; round <= horizon; round++) {
         const action = player.select();
         const step = environment.step(action);

@@ -17,6 +17,8 @@ export class MatchingOracle extends Oracle {
   /** Per right node: the edge by which the search reached it, or −1. */
   private readonly arrivals: Int32Array;
   private readonly settled: Int32Array;
+  /** A smaller matching, all that the available edges may allow, is no action. */
+  private fullSize: i32 = 0;
 
   constructor(private readonly graph: Graph) {
     super(graph.maxSize, true);
@@ -33,6 +35,9 @@ export class MatchingOracle extends Oracle {
     this.distances = new Float64Array(graph.nodeCount);
     this.arrivals = new Int32Array(graph.nodeCount);
     this.settled = new Int32Array(graph.nodeCount);
+    const zeros = new Float64Array(nextEdges.length);
+    this.maximize(zeros, zeros);
+    this.fullSize = this.size;
   }
 
   maximize(scores: Float64Array, keys: Float64Array): void {
@@ -49,6 +54,7 @@ export class MatchingOracle extends Oracle {
     for (let node = 0; node < this.matched.length; node++) {
       if (this.isLeft(node) && this.matched[node] >= 0) this.action[this.size++] = this.matched[node];
     }
+    if (this.size < this.fullSize) this.size = 0;
   }
 
   private isLeft(node: i32): boolean {

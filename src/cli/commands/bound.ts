@@ -7,7 +7,7 @@ import {
   type UpperBounds,
   upperBounds,
 } from "semibandit";
-import { horizonSchema, parse } from "../../model/schema";
+import { horizonSchema, parse, whole } from "../../model/schema";
 import { readArmsTable } from "../../node/arms-table";
 import { type InstanceFlags, instanceOf, jsonOption, withInstanceFlags } from "../options";
 import { figure, listing, percent, print, table } from "../text";
@@ -99,6 +99,7 @@ function boundReward(flags: InstanceFlags): void {
 
 function boundArms(path: string, { size = 1, horizon, json }: InstanceFlags): void {
   const { arms: means, names } = readArmsTable(path);
+  parse(whole(1, means.length), size, "--size");
   const logHorizon = horizon === undefined ? undefined : Math.log(parse(horizonSchema, horizon, "--horizon"));
   const { constant, source, terms } = asymptoticBound({ arms: means, actions: { type: "topK", size } });
   const termOf = new Map(terms.map((term) => [term.index, term]));

@@ -1,5 +1,5 @@
 // The commands that work on experiments.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { policyNames } from "semibandit";
@@ -9,7 +9,7 @@ import type { ThreadOptions } from "../../node/pool";
 import { readResults } from "../../node/results";
 import { asRanges, checkShards, collect, runInMemory, runShard, WHOLE } from "../../node/runner";
 import { checkSlurmRequest, submitToSlurm } from "../../node/slurm";
-import { type Shard, Store } from "../../node/store";
+import { refuseAnother, type Shard, Store } from "../../node/store";
 import { jsonOption, parseNumber, wholeUpTo } from "../options";
 import { withProgress } from "../progress";
 import { writeDrawings, writeResults } from "../report/folder";
@@ -57,10 +57,11 @@ function experimentOf(
   const overrides = Object.entries({ policies, horizon, runs, seed }).filter(
     ([, value]) => value !== undefined,
   );
-  const given = {
+  const given: Record<string, unknown> = {
     ...(file === undefined ? TABLE_DEFAULTS : readExperimentFile(file)),
     ...Object.fromEntries(overrides),
   };
+  if (horizon !== undefined && given.sweep instanceof Object) Reflect.deleteProperty(given.sweep, "horizon");
   const document = withArmsTable(given, source, arms);
   return within(source, () => prepareExperiment(document));
 }
@@ -156,7 +157,9 @@ export function plotCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, { out, json }: { out?: string; json?: boolean }) => {
       const file = statSync(path).isDirectory() ? join(path, "results.json") : path;
-      const files = await writeDrawings(out ?? dirname(file), readResults(file));
+      const [folder, results] = [out ?? dirname(file), readResults(file)];
+      if (existsSync(join(folder, "blocks"))) refuseAnother(folder, results.experiment, ["title"]);
+      const files = await writeDrawings(folder, results);
       print(json, { files }, () => [describeFiles(files)]);
     });
 }

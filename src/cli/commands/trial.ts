@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { type CustomPolicy, type Trial, tryPolicy } from "semibandit";
@@ -18,6 +19,16 @@ async function loadPolicy(path: string): Promise<CustomPolicy> {
   );
 }
 
+/** An error keeps to one line, so one that comes from the user's module is given its place there. */
+function locatingErrors(path: string, work: () => Trial): Trial {
+  try {
+    return work();
+  } catch (cause) {
+    const place = (cause as Error)?.stack?.split(basename(path))[1]?.match(/^:\d+:\d+/);
+    throw place ? new Error(`${path}${place}: ${messageOf(cause)}`, { cause }) : cause;
+  }
+}
+
 function describe(trial: Trial, name: string, horizon: number): string[] {
   const rows = [{ ...trial, policy: name }, ...trial.baselines].map(
     ({ policy, meanRegret, standardError, multiple }) => [
@@ -30,9 +41,10 @@ function describe(trial: Trial, name: string, horizon: number): string[] {
   const [least, most] = [Math.min, Math.max].map((pick) =>
     figure(trial.regretByBest.reduce((a, b) => pick(a, b))),
   );
+  const blind = (horizon * trial.gap * (1 - 1 / trial.actionCount)) / trial.lowerBound;
   return [
     `Hard instance: ${trial.actionCount} actions, gap ${figure(trial.gap)}, ${figure(horizon)} rounds, ${trial.runs} runs with each action best in turn.\n` +
-      `No policy's regret is below ${figure(trial.lowerBound)} on average (Lemma 12).`,
+      `No policy's regret is below ${figure(trial.lowerBound)} on average (Lemma 12). Playing at random scores ${blind.toFixed(2)}× that.`,
     table([["policy", "regret", "standard error", "of the bound"], ...rows], "lrrr"),
     `Depending on which action was best, ${name} lost from ${least} to ${most}.`,
   ];
@@ -50,13 +62,8 @@ export function trialCommand(program: Command): void {
     .action(async (path: string, flags: InstanceFlags & { runs?: number; seed?: number }) => {
       const { horizon, runs, seed } = flags;
       if (horizon === undefined) throw new Error("--horizon is required");
-      const trial = tryPolicy({
-        ...instanceOf(flags).input,
-        policy: await loadPolicy(path),
-        horizon,
-        runs,
-        seed,
-      });
+      const input = { ...instanceOf(flags).input, policy: await loadPolicy(path), horizon, runs, seed };
+      const trial = locatingErrors(path, () => tryPolicy(input));
       print(flags.json, trial, () => describe(trial, path, horizon));
     });
 }

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { figure, printable } from "../text";
-import { type Entry, type SweepSeries, seriesOf } from "./summary";
+import { type Entry, type Sweep, type SweepSeries, seriesOf } from "./summary";
 
 interface Key {
   label: string;
@@ -13,6 +13,7 @@ interface Key {
 
 /** Okabe and Ito's palette, which readers with colour blindness can tell apart. */
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777"];
+const HORIZON_BOUND = "lower bound at the horizon (mean over best actions)";
 const BOUND_DASH = "7 4";
 const [WIDTH, PLOT_HEIGHT, MARGIN_LEFT, KEY_HEIGHT, CHARACTER_WIDTH] = [640, 380, 72, 19, 6.8];
 const SVG = "http://www.w3.org/2000/svg";
@@ -166,7 +167,7 @@ export function regretFigure(entries: Entry[]): string {
   }
   if (bounds.instanceBound) {
     top = Math.max(top, bounds.instanceBound);
-    keys.push({ label: "lower bound at the horizon", colour: "black", isPoint: true });
+    keys.push({ label: HORIZON_BOUND, colour: "black", isPoint: true });
     marks.push(Plot.dot([[horizon, bounds.instanceBound]], { fill: "black", r: 4 }));
   }
   const y = { domain: [heights.reduce((a, b) => Math.min(a, b), 0), top], nice: true };
@@ -207,15 +208,12 @@ function boundSeries(points: Entry[][], parameter: string): (SweepSeries & Key)[
       BOUND_DASH,
       ({ bounds, horizon }) => (bounds.asymptoticConstant ?? 0) * Math.log(horizon),
     ),
-    along("lower bound at the horizon", "1.5 3", ({ bounds }) => bounds.instanceBound ?? 0),
+    along(HORIZON_BOUND, "1.5 3", ({ bounds }) => bounds.instanceBound ?? 0),
   ].filter((series) => series.points.length > 1);
 }
 
 /** Log-log, unless a value is not positive. */
-export function sweepFigure(
-  points: Entry[][],
-  { parameter, series }: { parameter: string; series: SweepSeries[] },
-): string {
+export function sweepFigure(points: Entry[][], { parameter, company, series }: Sweep): string {
   const policies = series.map((each, index) => ({ ...each, ...keyOf(each.label, index) }));
   // A bound far above every curve is outside its regime, and would only flatten them.
   const ceiling = 10 * Math.max(...policies.flatMap((line) => line.points.map(({ y }) => y)));
@@ -235,17 +233,24 @@ export function sweepFigure(
     1.08,
   );
   const y = scaleOf(
-    all.map((point) => point.y),
+    // An interval that reaches far towards 0 runs into the axis.
+    all.flatMap(({ y, margin }) => [y, y + margin, y > 0 ? Math.max(y - margin, y / 4) : y - margin]),
     1.25,
   );
   const swept = [...new Set(all.map((point) => point.x))];
-  const xTicks =
-    swept.length <= 8 ? { ticks: swept, tickFormat: figure } : x.type === "log" ? logTicks(x.domain) : {};
+  const place = x.type === "log" ? Math.log : Number;
+  const labelRoom = (place(x.domain[1]) - place(x.domain[0])) / 9;
+  const isRoomy = swept.every((a) =>
+    swept.every((b) => a === b || Math.abs(place(a) - place(b)) > labelRoom),
+  );
+  const xTicks = isRoomy ? { ticks: swept, tickFormat: figure } : x.type === "log" ? logTicks(x.domain) : {};
   const within = (value: number): number => Math.min(y.domain[1], Math.max(y.domain[0], value));
   const marks = [
     ...axes(
       {
-        label: printable(Object.hasOwn(AXIS_NAMES, parameter) ? AXIS_NAMES[parameter] : parameter),
+        label: printable(
+          (Object.hasOwn(AXIS_NAMES, parameter) ? AXIS_NAMES[parameter] : parameter) + company,
+        ),
         ...xTicks,
       },
       {

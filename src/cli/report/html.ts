@@ -13,7 +13,7 @@ h1 { font-size: 1.6rem; } h2 { font-size: 1.1rem; margin-top: 2.5rem; }
 svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; margin: 1rem 0; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .8rem; text-align: right; border-bottom: 1px solid #ddd; }
-th:first-child, td:first-child { text-align: left; padding-left: 0; }
+th:first-child, td:first-child { text-align: left; padding-left: 0; overflow-wrap: anywhere; }
 p { margin: .3rem 0; } footer { margin-top: 2.5rem; color: #555; }
 pre { overflow: auto; max-height: 24rem; padding: .8rem; background: #f5f5f5; }`;
 

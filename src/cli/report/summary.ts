@@ -40,8 +40,12 @@ export function pointsOf({ cells, results }: Results): Entry[][] {
   );
 }
 
+function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function headingOf([{ values, result }]: Entry[]): string {
-  const setting = `${figure(result.horizon)} rounds, ${figure(result.runs)} ${result.runs === 1 ? "run" : "runs"}, seed ${result.seed}`;
+  const setting = `${counted(result.horizon, "round")}, ${counted(result.runs, "run")}, seed ${result.seed}`;
   return [describePoint(values), setting].filter(Boolean).join(": ");
 }
 
@@ -65,9 +69,11 @@ export function boundLines([{ result, lowerBounds }]: Entry[]): string[] {
     asymptoticConstant === undefined
       ? `Bounds: ${absent}`
       : `Asymptotic lower bound: ${logarithmic(asymptoticConstant)} (${source})`,
-    theorem1 === undefined ? "" : `Asymptotic lower bound: ${logarithmic(theorem1)} (Theorem 1)`,
+    theorem1 === undefined
+      ? ""
+      : `Asymptotic lower bound: ${logarithmic(theorem1)} (Merlis & Mannor 2020, Theorem 1)`,
     instanceBound
-      ? `Lower bound at this horizon: ${figure(instanceBound)}, averaged over which action is best (Lemma 12)`
+      ? `Lower bound at this horizon: ${figure(instanceBound)}, averaged over which action is best (Merlis & Mannor 2020, Lemma 12)`
       : "",
     result.comparator === "greedy"
       ? "Regret is measured against the greedy action, as the best one could not be found."
@@ -98,9 +104,16 @@ export function seriesOf(label: string, points: SweepSeries["points"]): SweepSer
   };
 }
 
+export interface Sweep {
+  parameter: string;
+  /** To put after its name: the parameters that move with it, if any. */
+  company: string;
+  series: SweepSeries[];
+}
+
 /** Each policy's final regret against the first swept parameter. */
-export function sweepOf(points: Entry[][]): { parameter: string; series: SweepSeries[] } | undefined {
-  const [parameter] = Object.keys(points[0][0].values);
+export function sweepOf(points: Entry[][]): Sweep | undefined {
+  const [parameter, ...others] = Object.keys(points[0][0].values);
   if (parameter === undefined) return undefined;
   const series = points[0].map(({ label }, policy) =>
     seriesOf(
@@ -112,7 +125,7 @@ export function sweepOf(points: Entry[][]): { parameter: string; series: SweepSe
       })),
     ),
   );
-  return { parameter, series };
+  return { parameter, company: others.length > 0 ? `, with ${others.join(" and ")} moving too` : "", series };
 }
 
 export function summaryText(results: Results): string[] {
@@ -128,8 +141,8 @@ export function summaryText(results: Results): string[] {
         ...boundLines(entries).map((line) => `  ${printable(line)}`),
       ].join("\n"),
     ),
-    exponents
-      ? `Fitted exponent of regret in ${printable(sweep?.parameter ?? "")}\n${table(exponents, "lr")}`
+    sweep && exponents
+      ? `Fitted exponent of regret in ${printable(sweep.parameter + sweep.company)}\n${table(exponents, "lr")}`
       : "",
     results.results.some(({ bounds }) => bounds.asymptoticConstant) ? ASYMPTOTIC_NOTE : "",
   ];
