@@ -14,8 +14,9 @@ export function writeResults(folder: string, results: Results): string {
 
 export async function writeDrawings(folder: string, results: Results): Promise<string[]> {
   // Plot takes longer to load than most commands take to run.
-  const [{ regretFigure, sweepFigure }, { reportHtml }] = await Promise.all([
-    import("./figures"),
+  const [{ regretFigure }, { sweepFigure }, { reportHtml }] = await Promise.all([
+    import("./regret-figure"),
+    import("./sweep-figure"),
     import("./html"),
   ]);
   const points = pointsOf(results);
