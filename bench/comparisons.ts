@@ -95,11 +95,7 @@ const formulaInstance = { reward: "1 - exp(-sum(x^2))", means: [0.5, 0.5, 0], ar
 
 export const COMPARISONS: Comparison[] = [
   ...SIMULATIONS.map(([problem, policy]) =>
-    onBothEngines(
-      "Simulations",
-      simulation(problem, policy, 100_000),
-      SIMULATION_TARGETS[`${problem}, ${policy}`],
-    ),
+    onBothEngines("Simulations", simulation(problem, policy), SIMULATION_TARGETS[`${problem}, ${policy}`]),
   ),
   otherSimulation("100 arms, moss", { arms: spreadMeans(100) }, "moss"),
   otherSimulation("100 arms, imed", { arms: spreadMeans(100) }, "imed"),

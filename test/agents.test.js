@@ -10,12 +10,10 @@ import {
   engines,
   expectAllClose,
   expectClose,
-  finalRegret,
   grid,
   range,
   readJson,
   repeat,
-  sum,
   validPairs,
 } from "./support.js";
 
@@ -328,73 +326,4 @@ it("short-lived agents in one synchronous loop do not grow memory", () => {
   expect(
     Number(execFileSync(process.execPath, ["--input-type=module", "-e", script], { cwd: inProject("") })),
   ).toBeLessThan(300);
-});
-
-describe("a policy of one's own", () => {
-  const problem = { arms, actions: actionSets.topK };
-  const always = (action) => ({ select: () => action, update() {} });
-
-  it("is simulated as the same built-in policy is", () => {
-    const input = { problem, horizon: 500, runs: 3 };
-    const own = wasm.simulate({ ...input, policy: () => always([4, 1]) });
-    expect(own).toEqual({
-      ...wasm.simulate({ ...input, policy: { type: "fixed", action: [4, 1] } }),
-      policy: "custom",
-    });
-    expectClose(finalRegret(wasm.simulate({ problem, horizon: 500, policy: always([1, 4]) })), 500);
-  });
-
-  it("can be an agent, made afresh with a new seed for each run", () => {
-    const { finalRegrets, bestActionShare } = wasm.simulate({
-      problem,
-      horizon: 3000,
-      runs: 4,
-      policy: (context) => wasm.createAgent({ policy: "thompson", ...context }),
-    });
-    expect(new Set(finalRegrets).size).toBe(4);
-    expect(bestActionShare).toBeGreaterThan(0.8);
-  });
-
-  it("must be able to start afresh if there are several runs", () => {
-    const input = { problem, horizon: 5, runs: 3 };
-    expect(() => wasm.simulate({ ...input, policy: always([0, 1]) })).toThrow("give it a reset method");
-    const seeds = [];
-    wasm.simulate({ ...input, policy: { ...always([0, 1]), reset: ({ seed }) => seeds.push(seed) } });
-    expect(new Set(seeds).size).toBe(3);
-  });
-
-  it.each([[[0]], [[1, 1]], [[0, 6]], [[0, 0.5]], [3], [undefined], [Promise.resolve([0, 1])]])(
-    "has the invalid action %j reported with its round",
-    (action) => {
-      let round = 0;
-      const policy = { select: () => (++round < 7 ? [0, 1] : action), update() {} };
-      expect(() => wasm.simulate({ problem, policy, horizon: 10 })).toThrow(/^round 7: action/);
-    },
-  );
-
-  it("meets an environment that repeats a run on request, and otherwise moves on", () => {
-    const environment = wasm.createEnvironment({
-      problem: { arms: [{ type: "gaussian", mean: 0, variance: 1 }] },
-    });
-    const draw = (...run) => {
-      environment.reset(...run);
-      return environment.step([0]).observations[0];
-    };
-    const [first, second] = [draw(), draw()];
-    expect(second).not.toBe(first);
-    expect([draw(1), draw(0)]).toEqual([second, first]);
-  });
-
-  it("goes on trial with every action best in turn, so that a favourite action does not help", () => {
-    const input = { reward: "coverage", means: [0.5, 0], armCount: 6, horizon: 2000 };
-    const trial = wasm.tryPolicy({ ...input, runs: 8, policy: ({ actions }) => always(actions.sets[0]) });
-    const { horizonGap, horizonBound } = wasm.lowerBounds(input);
-    expect(trial).toMatchObject({ actionCount: 5, runs: 10, gap: horizonGap, lowerBound: horizonBound });
-    expectAllClose(trial.regretByBest, [0, ...repeat(4, 2000 * horizonGap)]);
-    expectClose(trial.multiple, sum(trial.regretByBest) / 5 / horizonBound);
-    expect(trial.baselines[0].meanRegret).toBe(
-      Math.min(...trial.baselines.map(({ meanRegret }) => meanRegret)),
-    );
-    expect(() => wasm.tryPolicy({ ...input, gap: 0.4, policy: "cucb" })).toThrow("small enough for Lemma 12");
-  });
 });

@@ -44,7 +44,7 @@ function plateau(size: number, count: number, mean: number, rest: number): Float
 }
 
 /** docs/bounds.md proves these. */
-function closedForm(
+export function closedForm(
   { builtIn }: CompiledReward,
   size: number,
 ): (Smoothness & { means: Float64Array }) | undefined {
@@ -112,10 +112,6 @@ export function searchSmoothness(reward: CompiledReward, size: number): Smoothne
     gini: Math.sqrt(searchMeans(reward, size, l2Squared).value),
     lipschitz: searchMeans(reward, size, steepest).value,
   };
-}
-
-export function exactSmoothness(reward: CompiledReward, size: number): Smoothness | undefined {
-  return closedForm(reward, size);
 }
 
 export function hardestMeans(engine: Engine, input: RewardAtSize): HardestMeans {

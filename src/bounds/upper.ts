@@ -3,7 +3,7 @@ import { type CompiledReward, compileReward } from "../model/reward";
 import { whyNotMonotone, whyNotSymmetric } from "../model/reward-shape";
 import { horizonSchema, parse, positive, record } from "../model/schema";
 import {
-  exactSmoothness,
+  closedForm,
   type RewardAtSize,
   rewardAtSize,
   type Smoothness,
@@ -51,7 +51,7 @@ function smoothnessOf(reward: CompiledReward, size: number): NonNullable<UpperBo
   if (reward.builtIn === "logistic" && reward.c >= 1) {
     return { gini: Math.sqrt(1 + Math.log(reward.c)) / 4, lipschitz: 0.25, method: "published" };
   }
-  const exact = exactSmoothness(reward, size);
+  const exact = closedForm(reward, size);
   if (exact) return { gini: exact.gini, lipschitz: exact.lipschitz, method: "closedForm" };
   return { ...searchSmoothness(reward, size), method: "bestFound" };
 }

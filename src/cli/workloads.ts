@@ -50,14 +50,16 @@ export const SIMULATIONS = [
   ["hard", "bcUcb"],
 ] as const;
 
-/** One call plays about `rounds` rounds, in whole runs. */
-export function simulation(problem: string, policy: string, rounds: number): Workload {
+/** One call plays this many, in whole runs. */
+const CALL_ROUNDS = 100_000;
+
+export function simulation(problem: string, policy: string): Workload {
   return {
     name: `${problem}, ${policy}`,
     unit: "rounds",
     prepare({ simulate }) {
       const input = PROBLEMS[problem]();
-      const runs = Math.ceil(rounds / input.horizon);
+      const runs = Math.ceil(CALL_ROUNDS / input.horizon);
       let seed = 0;
       return { call: () => simulate({ ...input, policy, runs, seed: seed++ }), units: runs * input.horizon };
     },

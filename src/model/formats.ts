@@ -6,6 +6,9 @@ export interface Format {
   formatVersion: number;
 }
 
+/** A document from a later release: sound, perhaps, but not to be read or overwritten. */
+export class NewerFormatError extends RangeError {}
+
 /** JSON with sorted keys, for checksums that survive a store that reorders them. */
 export function canonicalJson(value: unknown, indent?: number): string {
   return JSON.stringify(
@@ -30,9 +33,9 @@ export function checkFormat(name: string, given: unknown, { format, formatVersio
     throw new TypeError(`${name} must have the format "${format}", got ${show(document?.format)}`);
   const version = document.formatVersion;
   if (version === formatVersion) return document;
-  throw new RangeError(
-    typeof version === "number" && version > formatVersion
-      ? `${name} has format version ${version}, which is newer than this release reads (${formatVersion}); upgrade semibandit`
-      : `${name} is damaged: its formatVersion is ${show(version)}`,
-  );
+  if (typeof version === "number" && version > formatVersion)
+    throw new NewerFormatError(
+      `${name} has format version ${version}, which is newer than this release reads (${formatVersion}); upgrade semibandit`,
+    );
+  throw new RangeError(`${name} is damaged: its formatVersion is ${show(version)}`);
 }

@@ -36,18 +36,20 @@ function headingOf(cell: string): string {
   return cell.toLowerCase().replace(/[\s_"]/g, "");
 }
 
-function isHeader(cells: string[]): boolean {
+/** The fields that a row names, or none if they are too few for a header. */
+function headerFields(cells: string[]): Field[] {
   const headings = cells.map(headingOf);
-  return headings.includes("mean") || (headings.includes("successes") && headings.includes("trials"));
+  const isHeader =
+    headings.includes("mean") || (headings.includes("successes") && headings.includes("trials"));
+  return isHeader ? FIELDS.filter((field) => headings.includes(field)) : [];
 }
 
 /** A title such as "Mean" can pass for a header, so a fuller one in the next rows is preferred. −1 if there is none. */
 function headerIndex(data: string[][]): number {
-  const first = data.findIndex(isHeader);
-  const known = (cells: string[]): number =>
-    isHeader(cells) ? FIELDS.filter((field) => cells.map(headingOf).includes(field)).length : 0;
-  const counts = data.slice(first, first + TITLE_ROWS).map(known);
-  return first < 0 ? first : first + counts.indexOf(Math.max(...counts));
+  const first = data.findIndex((cells) => headerFields(cells).length > 0);
+  if (first < 0) return first;
+  const counts = data.slice(first, first + TITLE_ROWS).map((cells) => headerFields(cells).length);
+  return first + counts.indexOf(Math.max(...counts));
 }
 
 function readRows(text: string): { rows: Row[]; delimiter: string } {
@@ -68,7 +70,7 @@ function readRows(text: string): { rows: Row[]; delimiter: string } {
   if (broken) throw new Error(`row ${(broken.row ?? 0) + 1}: ${broken.message.toLowerCase()}`);
 
   const headings = data[at].map(headingOf);
-  const fields = FIELDS.filter((field) => headings.includes(field));
+  const fields = headerFields(data[at]);
   const twice = fields.find((field) => headings.indexOf(field) !== headings.lastIndexOf(field));
   if (twice) throw new Error(`row ${at + 1}: two columns are called "${twice}"`);
   // Digits under a blank heading, just after a number, may be the rest of "0,5" or "2,000".

@@ -42,8 +42,6 @@ export interface Cell {
 }
 
 export interface CellPiece extends Piece {
-  /** Its place among all the experiment's pieces. */
-  index: number;
   cell: number;
 }
 
@@ -150,9 +148,9 @@ export function prepareExperiment(given: Record<string, unknown>): Experiment {
       `runs plus arms, summed over policies and sweep points, must be at most ${MAX_RESULT_NUMBERS}`,
     );
   });
-  const pieces = cells
-    .flatMap(({ job, plan }, cell) => job.blocks.map((block) => ({ job, plan, block, cell })))
-    .map((piece, index) => ({ ...piece, index }));
+  const pieces = cells.flatMap(({ job, plan }, cell) =>
+    job.blocks.map((block) => ({ job, plan, block, cell })),
+  );
   return {
     document: document as unknown as ExperimentFile,
     fingerprint: fingerprintOf(document),

@@ -55,8 +55,10 @@ function queuedShards(jobName: string): Map<number, string> {
 /** A shard with no blocks, or whose blocks another split has made, only needs its mark. */
 function needsRunning(store: Store, shard: Shard): boolean {
   if (store.blockFault(shard)) return true;
-  if (store.markFault(shard)?.kind === "missing") store.markFinished(shard);
-  return store.markFault(shard) !== undefined;
+  const fault = store.markFault(shard);
+  if (fault?.kind !== "missing") return fault !== undefined;
+  store.markFinished(shard);
+  return false;
 }
 
 /** Refuses what sbatch would misread, before anything is written. */

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { checkFormat, type Format } from "../model/formats";
+import { checkFormat, type Format, NewerFormatError } from "../model/formats";
 import type { BlockSummary } from "../simulation/summary";
 import {
   type CellPiece,
@@ -12,7 +12,7 @@ import {
   prepareExperiment,
   readExperimentFile,
 } from "./experiment";
-import { messageOf, readText, toJson, UNFINISHED, within, writeAtomically } from "./files";
+import { readText, toJson, UNFINISHED, within, writeAtomically } from "./files";
 
 /** Shard `number` of `count` has the pieces number − 1, number − 1 + count, and so on. */
 export interface Shard {
@@ -44,10 +44,14 @@ export function piecesOf({ pieces }: Experiment, { number, count }: Shard): Cell
   return own;
 }
 
+/** A user's own experiment.json does not make a folder one that a run has claimed. */
+export function isClaimed(folder: string): boolean {
+  return [EXPERIMENT_FILE, "blocks"].every((name) => existsSync(join(folder, name)));
+}
+
 /** Throws if the folder is that of an experiment other than this one, in any field but those `ignored`. */
 export function refuseAnother(folder: string, document: object, ignored: string[] = []): void {
   const path = join(folder, EXPERIMENT_FILE);
-  if (!existsSync(path)) return;
   const fields = differences(readExperimentFile(path), document).filter((field) => !ignored.includes(field));
   if (fields.length > 0)
     throw new Error(
@@ -174,7 +178,7 @@ export class Store {
         : { kind: "foreign", file: path };
     } catch (error) {
       if (error instanceof Error && "syscall" in error) throw error;
-      return { kind: /newer than this release/.test(messageOf(error)) ? "newer" : "damaged", file: path };
+      return { kind: error instanceof NewerFormatError ? "newer" : "damaged", file: path };
     }
   }
 }

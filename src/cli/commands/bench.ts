@@ -44,7 +44,7 @@ export function benchCommand(program: Command): void {
         indices("ucb1", 1024),
         subsets("hull", 1000),
         subsets("exhaustive", 20),
-        ...SIMULATIONS.map(([problem, policy]) => simulation(problem, policy, 100_000)),
+        ...SIMULATIONS.map(([problem, policy]) => simulation(problem, policy)),
       ];
       const results = workloads.map((workload) => {
         const [fast, plain] = measure(workload, [wasm, reference]);

@@ -1,5 +1,5 @@
 // The commands that work on experiments.
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { policyNames } from "semibandit";
@@ -9,7 +9,7 @@ import type { ThreadOptions } from "../../node/pool";
 import { readResults } from "../../node/results";
 import { asRanges, checkShards, collect, runInMemory, runShard, WHOLE } from "../../node/runner";
 import { checkSlurmRequest, submitToSlurm } from "../../node/slurm";
-import { refuseAnother, type Shard, Store } from "../../node/store";
+import { isClaimed, refuseAnother, type Shard, Store } from "../../node/store";
 import { jsonOption, parseNumber, wholeUpTo } from "../options";
 import { withProgress } from "../progress";
 import { writeDrawings, writeResults } from "../report/folder";
@@ -158,7 +158,7 @@ export function plotCommand(program: Command): void {
     .action(async (path: string, { out, json }: { out?: string; json?: boolean }) => {
       const file = statSync(path).isDirectory() ? join(path, "results.json") : path;
       const [folder, results] = [out ?? dirname(file), readResults(file)];
-      if (existsSync(join(folder, "blocks"))) refuseAnother(folder, results.experiment, ["title"]);
+      if (isClaimed(folder)) refuseAnother(folder, results.experiment, ["title"]);
       const files = await writeDrawings(folder, results);
       print(json, { files }, () => [describeFiles(files)]);
     });
