@@ -100,6 +100,26 @@ describe.each(engines)("an agent on %s", (_, { createAgent, restoreAgent, create
     }
   });
 
+  it("takes turns without feedback among seen actions that tie and differ in size", () => {
+    const greedy = { type: "epsilonGreedy", epsilon: 0 };
+    const picksOf = (actions, sums) => {
+      const armCount = sums.length;
+      const history = { counts: repeat(armCount, 8), sums };
+      const agent = createAgent({ policy: greedy, armCount, actions, history });
+      const picks = range(600).flatMap(() => agent.select());
+      return range(armCount).map((arm) => picks.filter((pick) => pick === arm).length);
+    };
+    expect(picksOf({ type: "list", sets: [[0, 1], [2], [3]] }, [2, 2, 4, 4])).toEqual(repeat(4, 200));
+    const nested = { type: "list", sets: [[0], [0, 1], [0, 2]] };
+    expect(picksOf(nested, [2, 0, 0])).toEqual([600, 300, 300]);
+    const edges = [
+      [0, 1],
+      [1, 2],
+      [0, 2],
+    ];
+    expect(picksOf({ type: "paths", edges, source: 0, target: 2 }, [2, 2, 4])).toEqual(repeat(3, 300));
+  });
+
   it("imed learns among the available arms when a better one is never available", () => {
     const agent = createAgent({
       policy: "imed",

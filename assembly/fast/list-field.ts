@@ -1,6 +1,6 @@
 import { Learner } from "../portable/learner";
 import { clipToUnit } from "../portable/math";
-import { ListOracle, Sets, total } from "../portable/oracles/list";
+import { ListOracle, Sets } from "../portable/oracles/list";
 import { UNSEEN } from "../portable/policy";
 import { Merit } from "../portable/reward";
 import { haveSameHistory, magnitudeOf, slopeOf } from "./arm-scores";
@@ -63,7 +63,7 @@ export class ListField extends Field {
   }
 
   keyOf(set: i32): f64 {
-    return total(this.oracle.contested, set, this.learner.keys);
+    return this.oracle.keyOf(set, this.learner.keys);
   }
 
   areTwins(first: i32, second: i32): bool {

@@ -16,7 +16,7 @@ export class Sets {
   }
 }
 
-/** Actions written out one by one. Of equal ones, the least sum of keys wins. */
+/** Actions written out one by one. Of equal ones, the least `keyOf` wins. */
 export class ListOracle extends Oracle {
   readonly sets: Sets;
   /** The sets without the arms that all of them share, where those cannot change the order. */
@@ -94,6 +94,13 @@ export class ListOracle extends Oracle {
     return Math.sqrt(0.5 * policy.level * inverses);
   }
 
+  /** A mean, since an agent's keys grow and their sum would favour the smaller sets ever more. */
+  keyOf(set: i32, keys: Float64Array): f64 {
+    const size = this.contested.starts[set + 1] - this.contested.starts[set];
+    if (size > 0) return total(this.contested, set, keys) / size;
+    return total(this.sets, set, keys) / (this.sets.starts[set + 1] - this.sets.starts[set]);
+  }
+
   private chooseBest(scores: Float64Array, keys: Float64Array, bySum: boolean): void {
     let best: i32 = -1;
     let bestMerit: f64 = 0;
@@ -102,7 +109,7 @@ export class ListOracle extends Oracle {
     for (let set = 0; set < count; set++) {
       const merit = bySum ? total(this.sets, set, scores) : this.merit(set, scores);
       if (best >= 0 && merit < bestMerit) continue;
-      const key = total(this.contested, set, keys);
+      const key = this.keyOf(set, keys);
       if ((best < 0 || merit > bestMerit || key < bestKey) && this.isAvailable(set, scores)) {
         best = set;
         bestMerit = merit;

@@ -5,9 +5,10 @@ import { beats, Oracle, UNAVAILABLE } from "./oracle";
 
 /** Paths from source to target. Nodes are numbered so that every edge goes up. */
 export class PathOracle extends Oracle {
-  /** Of the best path from the source to each node: its score, its keys' sum and its last edge. */
+  /** Of the best path from the source to each node: its score, keys' sum, length and last edge. */
   private readonly totals: Float64Array;
   private readonly keyTotals: Float64Array;
+  private readonly lengths: Float64Array;
   private readonly lastEdges: Int32Array;
 
   constructor(
@@ -20,12 +21,14 @@ export class PathOracle extends Oracle {
     super(graph.maxSize, true);
     this.totals = new Float64Array(graph.nodeCount);
     this.keyTotals = new Float64Array(graph.nodeCount);
+    this.lengths = new Float64Array(graph.nodeCount);
     this.lastEdges = new Int32Array(graph.nodeCount);
   }
 
   maximize(scores: Float64Array, keys: Float64Array): void {
     const totals = this.totals;
     const keyTotals = this.keyTotals;
+    const lengths = this.lengths;
     totals.fill(UNAVAILABLE);
     totals[this.source] = 0;
     for (let i = 0; i < this.order.length; i++) {
@@ -34,9 +37,15 @@ export class PathOracle extends Oracle {
       const head = this.graph.heads[edge];
       const total = totals[tail] + scores[edge];
       const key = keyTotals[tail] + keys[edge];
-      if (total !== UNAVAILABLE && beats(total, key, totals[head], keyTotals[head])) {
+      const length = lengths[tail] + 1;
+      // Ties go by the mean key, as in a list; here cross-multiplied.
+      if (
+        total !== UNAVAILABLE &&
+        beats(total, key * lengths[head], totals[head], keyTotals[head] * length)
+      ) {
         totals[head] = total;
         keyTotals[head] = key;
+        lengths[head] = length;
         this.lastEdges[head] = edge;
       }
     }
