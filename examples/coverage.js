@@ -3,6 +3,7 @@ import { engine, hardInstance, lowerBounds, simulate } from "semibandit";
 
 const question = { reward: "coverage", means: [0.5, 0, 0], armCount: 100, gap: 0.05, horizon: 1e6 };
 const { gap, horizon } = question;
+/** @type {(value: number) => string} */
 const show = (value) => Math.round(value).toLocaleString("en").padStart(9);
 
 const bounds = lowerBounds(question);
